@@ -1,0 +1,1 @@
+"""The work itself, one subject a module, with no Streamlit in it."""

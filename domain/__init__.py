@@ -1,0 +1,1 @@
+"""The shared words: enums and frozen values."""
