@@ -39,7 +39,8 @@ _MONTHS = {
     for length in (3, 4, None)
 }
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun|[a-z]+(?:dag|tag|woch))[a-z]*[., ]+)?"
-_TIME = r"(?:[t ,:]+\d\d?[:.]\d\d(?:[:.]\d\d(?:[.,]\d+)?)? ?(?:[ap]m|z|utc|gmt|ces?t|uh?u?r)? ?(?:[+-][\d:]{2,5})?)?"
+_CLOCK = r"\d\d?[:.]\d\d(?:[:.]\d\d(?:[.,]\d+)?)?"
+_TIME = rf"(?:[t ,:]+{_CLOCK} ?(?:[ap]m|z|utc|gmt|ces?t|uur|uhr)? ?(?:[+-][\d:]{{2,5}})?)?"
 _PART = r"(\d{1,4}|[a-zä]{3,9})(?:st|nd|rd|th)?"
 _SEPARATED = re.compile(rf"{_WEEKDAY}{_PART}[-/., ]+{_PART}[-/., ]+(\d{{1,4}}){_TIME}")
 _SAS = re.compile(rf"(\d\d?)([a-z]{{3}})(\d{{4}}|\d\d){_TIME}")

@@ -13,6 +13,8 @@ from domain.errors import CoxaError
 # patient|ID and MRI|Result, but not the plural in UIDs.
 _WORD_BOUNDARY = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z](?!s\b)[a-z])")
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u202a-\u202e\u2060]")
+_UNIT = re.compile(r"-?|\([^()]*\)|\[[^][]*\]")
+_TOTALS = frozenset({"total", "totals", "grand_total", "totaal", "eindtotaal", "gesamt", "summe", "sum"})
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -41,7 +43,9 @@ def column_name(text: str) -> str:
 def clean_cell(text: str) -> str:
     if not text.isascii():
         text = _SURROGATE.sub("\ufffd", unicodedata.normalize("NFC", _INVISIBLE.sub("", text)))
-    return text.replace("\r\n", "\n").replace("\r", "\n").strip()
+        # Text pasted from Word or a web page must still match "no fracture".
+        text = text.replace("\N{NO-BREAK SPACE}", " ").replace("\N{NARROW NO-BREAK SPACE}", " ")
+    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\0").strip()
 
 
 def find_header(records: Sequence[Record], expected: Collection[str]) -> Header:
@@ -77,6 +81,10 @@ def tabulate(name: str, records: Sequence[Record], expected: Collection[str], de
         raise line_error(name, header.line, "this row holds values, not column names; add a header row")
     # Joined exports repeat their header.
     body = [record for record in records[position + 1 :] if record.cells != header.cells]
+    if body and all(map(_UNIT.fullmatch, body[0].cells)):
+        del body[0]
+    if body and _is_total(body):
+        raise line_error(name, body[-1].line, "the last row is a total, which would count as data; remove it")
     width = len(header.cells)
     check_size(name, rows=len(body), columns=width)
     _check_widths(name, width, body)
@@ -94,6 +102,17 @@ def tabulate(name: str, records: Sequence[Record], expected: Collection[str], de
 
 def _looks_like_data(header: Record) -> bool:
     return bool(re.fullmatch(r"\d[\d.,/:-]*", header.cells[0])) and header.cells[:2] != ["0", "1"]
+
+
+def _is_total(body: Sequence[Record]) -> bool:
+    label, *others = body[-1].cells
+    # "Total" is also a kind of hip replacement, so the word alone is not enough.
+    return (
+        column_name(label) in _TOTALS
+        and any(others)
+        and not any(character.isalpha() for cell in others for character in cell)
+        and all(record.cells[0] != label for record in body[:-1])
+    )
 
 
 def _check_widths(name: str, width: int, body: Sequence[Record]) -> None:

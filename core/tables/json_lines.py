@@ -39,7 +39,9 @@ def _cells(name: str, line: int, source: str) -> dict[str, str]:
         return fields
 
     try:
-        fields = json.loads(clean_cell(source), object_pairs_hook=without_duplicates, strict=False)
+        fields = json.loads(
+            source.strip().lstrip("\ufeff"), object_pairs_hook=without_duplicates, strict=False
+        )
     except (ValueError, RecursionError) as error:
         raise line_error(name, line, "this is not valid JSON; write one whole object on each line") from error
     if not isinstance(fields, dict):

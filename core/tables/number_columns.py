@@ -7,10 +7,12 @@ from core.tables.missing import is_missing_quantity
 from core.tables.table import Table, excerpt, line_error
 
 _MAX_NUMBER_CHARACTERS = 100
-_TYPOGRAPHY = str.maketrans("\N{MINUS SIGN}\N{EN DASH}\xa0\u202f\u2009\u2019", "--   '")
+_TYPOGRAPHY = str.maketrans("\N{MINUS SIGN}\N{EN DASH}\u2009\u2019", "-- '")
 _PATTERNS = {
     mark: re.compile(
-        rf"[+-]?(?=[{mark}]?\d)(\d*|[1-9]\d{{0,2}}([{grouping} '])\d{{3}}(\2\d{{3}})*)([{mark}]\d*)?(e[+-]?\d+)?",
+        rf"[+-]?(?=[{mark}]?\d)"
+        rf"(\d*|[1-9]\d{{0,2}}([{grouping} '])\d{{3}}(\2\d{{3}})*)"  # plain, or in groups of three
+        rf"([{mark}]\d*)?(e[+-]?\d+)?",
         re.IGNORECASE,
     )
     for mark, grouping in (".,", ",.")

@@ -14,6 +14,8 @@ from core.tables.workbook import read_workbook
 from domain.errors import CoxaError
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# Fixed-width database fields leave NULs at the end of a cell.
+_NUL_PADDING = re.compile(r'(?<!\x00)\x00++(?=["\t;|,\r\n])')
 _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*["}]')
 _DOCUMENT_START = re.compile(r"\s*(%PDF|\{\\rtf|<(\?xml|!doctype|html|table))", re.IGNORECASE)
 
@@ -58,7 +60,7 @@ def _decode(name: str, data: bytes, encoding: str | None) -> str:
             raise CoxaError(
                 f"{name}, line {line}: this is not {encoding} text; give another encoding."
             ) from error
-    if text is None or "\0" in text:
+    if text is None or "\0" in (text := _NUL_PADDING.sub("", text)):
         raise CoxaError(
             f"{name} is a binary file or text in an unusual encoding; "
             "save it as XLSX or CSV UTF-8, or give its encoding."

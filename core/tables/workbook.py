@@ -21,9 +21,9 @@ def read_workbook(name: str, data: bytes, expected: Collection[str]) -> Table:
     try:
         if data.startswith(b"PK"):
             _check_unpacked_size(name, data)
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=True)
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [
-            _records(workbook.get_sheet_by_name(sheet.name))
+            _records(workbook.get_sheet_by_name(sheet.name, load_merged_cells=True))
             for sheet in workbook.sheets_metadata
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
         ]
