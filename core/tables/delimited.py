@@ -17,6 +17,8 @@ _SAMPLE_CHARACTERS = 500_000
 
 
 def read_delimited(name: str, text: str, expected: Collection[str]) -> Table:
+    if not text.strip(_DELIMITERS + ' "\r\n'):
+        return tabulate(name, [], expected)
     # The csv module has one limit for the whole process, so it is only ever raised.
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
     if hint := _EXCEL_HINT.match(text):

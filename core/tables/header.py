@@ -126,11 +126,12 @@ def _check_widths(name: str, width: int, body: Sequence[Record]) -> None:
                 f"the row has {len(cells)} cells but the header has {width}; "
                 "put double quotes around text that holds the separator",
             )
-        if len(cells) == 1 < width and (width > 2 or " " in cells[0]):
+        # Some programs leave off empty last cells; a short row of prose is a note or a broken report.
+        if len(cells) < width and (" " in cells[0] or (len(cells) == 1 and width > 2)):
             raise line_error(
                 name,
                 line,
-                f"the row has 1 cell but the header has {width}; "
+                f"the row has only {len(cells)} of the header's {width} cells; "
                 "remove it if it is a note, or put double quotes around text that spans lines",
             )
 

@@ -27,7 +27,15 @@ def read_workbook(name: str, data: bytes, expected: Collection[str]) -> Table:
             for sheet in workbook.sheets_metadata
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
         ]
-    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, OSError, ValueError) as error:
+    except (
+        CalamineError,
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        RuntimeError,
+        OSError,
+        ValueError,
+    ) as error:
         raise CoxaError(
             f"{name} is damaged, protected by a password or not a workbook; save it again as XLSX or CSV."
         ) from error
