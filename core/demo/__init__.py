@@ -1,0 +1,1 @@
+"""The demo: synthetic cases, and a workspace filled with them."""
