@@ -9,7 +9,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.tables import (
-    DateOrder,
     Row,
     Table,
     column_name,
@@ -20,6 +19,7 @@ from core.tables import (
     read_table,
     without_repeats,
 )
+from domain.dates import DateOrder
 from domain.errors import CoxaError
 
 SHARED = Path(__file__).parents[2] / "shared" / "data" / "tables"

@@ -1,6 +1,6 @@
 """The one table reader: CSV, TSV, XLSX and JSON Lines, as people save them."""
 
-from core.tables.date_columns import DateOrder, dates
+from core.tables.date_columns import dates
 from core.tables.header import column_name
 from core.tables.missing import is_missing
 from core.tables.number_columns import is_numeric, numbers
@@ -8,7 +8,6 @@ from core.tables.reader import read_table
 from core.tables.table import Row, Table, without_repeats
 
 __all__ = [
-    "DateOrder",
     "Row",
     "Table",
     "column_name",

@@ -3,17 +3,11 @@
 import re
 from contextlib import suppress
 from datetime import date
-from enum import StrEnum
 
 from core.tables.missing import is_missing_quantity
 from core.tables.table import Row, Table, excerpt, line_error
+from domain.dates import DateOrder
 from domain.errors import CoxaError
-
-
-class DateOrder(StrEnum):
-    DMY = "dmy"
-    MDY = "mdy"
-
 
 _ORDER_WORDS = {DateOrder.DMY: "day-first", DateOrder.MDY: "month-first"}
 _MAX_DATE_CHARACTERS = 80

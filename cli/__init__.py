@@ -1,0 +1,38 @@
+"""The commands: parse, call core, print. Each imports core when it runs, so that `--help` is instant."""
+
+import os
+import sys
+from typing import NoReturn
+
+import typer
+
+from cli import cases, modelling, serving, studies, users
+from cli.options import WorkspaceOption
+from domain.errors import CoxaError
+
+app = typer.Typer(
+    no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+)
+for commands in (serving, cases, modelling, studies, users):
+    app.add_typer(commands.app)
+
+
+@app.callback()
+def coxa(workspace: WorkspaceOption = None) -> None:
+    """Review hip X-rays, predictions and reports, and record ratings. For research; not a medical device."""
+    if workspace:
+        os.environ["COXA_WORKSPACE"] = str(workspace)
+
+
+def run() -> None:
+    try:
+        app(prog_name="coxa")
+    except CoxaError as error:
+        _fail(str(error))
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.")
+
+
+def _fail(message: str) -> NoReturn:
+    print(message, file=sys.stderr)
+    raise SystemExit(1)

@@ -1,0 +1,37 @@
+"""The demo: its cases, and the model that reads them."""
+
+import tempfile
+from pathlib import Path
+
+from core.demo.filling import Population, add_synthetic_cases
+from core.prediction.catalogue import Model
+from core.prediction.stored_cases import predict_cases
+from core.workspace import KEY, Workspace
+from domain.findings import Language
+from domain.progress import Progress, silent
+from domain.recipe import Recipe
+
+# Different seeds, so that the demo's model has seen none of the demo's cases.
+TRAINING_SEED, DEMO_SEED = 1, 2
+
+
+def prepare_demo(
+    workspace: Workspace, *, cases: int, language: Language, scanner_link: float, progress: Progress = silent
+) -> None:
+    add_synthetic_cases(workspace, Population(DEMO_SEED, cases, language, scanner_link), progress)
+    for _ in predict_cases(workspace, progress=progress):
+        pass
+
+
+def train_demo_model(folder: Path, *, cases: int, progress: Progress = silent) -> Model:
+    from core.prediction.training import train_classifier  # imports PyTorch
+
+    with tempfile.TemporaryDirectory(prefix="coxa-demo-") as scratch:
+        # The split follows the pseudonyms, so a fixed key makes the rebuild repeatable.
+        Path(scratch, KEY).write_text("synthetic")
+        workspace = Workspace(Path(scratch))
+        add_synthetic_cases(workspace, Population(TRAINING_SEED, cases), progress)
+        try:
+            return train_classifier(workspace, folder, Recipe(), progress)
+        finally:
+            workspace.engine.dispose()

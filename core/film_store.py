@@ -1,0 +1,42 @@
+"""Films' pixels in a workspace. Files are named by their contents, so storing one twice is harmless."""
+
+from sqlalchemy import select
+
+from core.files import write_whole
+from core.imaging import Film
+from core.imaging.packing import pack, preview, unpack
+from core.workspace import Workspace
+from db import StoredFilm
+from domain.errors import CoxaError
+
+
+def store_film(workspace: Workspace, film: Film) -> StoredFilm:
+    """Writes the files and returns their row, which the caller adds to a case."""
+    if not workspace.pixels_file(film.digest).exists():
+        write_whole(workspace.preview_file(film.digest), preview(film))
+        write_whole(workspace.pixels_file(film.digest), pack(film.values))
+    rows, columns = film.values.shape
+    return StoredFilm(
+        digest=film.digest,
+        rows=rows,
+        columns=columns,
+        window_low=film.window.low,
+        window_high=film.window.high,
+        window_curve=film.window.curve,
+        spacing_down=film.spacing.down,
+        spacing_across=film.spacing.across,
+        scale=film.spacing.scale,
+    )
+
+
+def load_film(workspace: Workspace, stored: StoredFilm) -> Film:
+    path = workspace.pixels_file(stored.digest)
+    try:
+        return Film(unpack(path.read_bytes(), stored.rows, stored.columns), stored.window, stored.spacing)
+    except (OSError, RuntimeError, ValueError) as error:
+        raise CoxaError(f"The film {path} is missing or damaged; restore it from a backup.") from error
+
+
+def film_digest(workspace: Workspace, film_id: int) -> str | None:
+    with workspace.read() as session:
+        return session.scalar(select(StoredFilm.digest).where(StoredFilm.id == film_id))

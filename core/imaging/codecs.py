@@ -1,0 +1,48 @@
+"""A pydicom decoding plug-in on imagecodecs, which is fast and also opens 12-bit lossy JPEG."""
+
+from typing import Any
+
+import imagecodecs
+import numpy as np
+from numpy.typing import NDArray
+from pydicom import uid
+from pydicom.pixels.decoders.base import DecodeRunner, get_decoder
+
+PLUGIN = "imagecodecs"
+SYNTAXES = (
+    *uid.JPEGTransferSyntaxes,
+    *uid.JPEGLSTransferSyntaxes,
+    *(uid.JPEG2000Lossless, uid.JPEG2000, uid.HTJ2KLossless, uid.HTJ2KLosslessRPCL, uid.HTJ2K),
+    uid.RLELossless,
+)
+
+
+def is_available(syntax: str) -> bool:
+    return syntax in SYNTAXES
+
+
+def decode_frame(frame: bytes, runner: DecodeRunner) -> bytearray:
+    shape = (runner.rows, runner.columns, runner.samples_per_pixel)
+    if runner.transfer_syntax == uid.RLELossless:
+        runner.set_option("planar_configuration", 1)
+        return bytearray(imagecodecs.dicomrle_decode(frame, dtype=f"<u{runner.bits_allocated // 8}"))
+    pixels = _decompress(frame, runner)
+    if np.atleast_3d(pixels).shape != shape:
+        raise ValueError("the compressed image differs in size from the header")
+    runner.set_option("planar_configuration", 0)
+    runner.set_option("bits_allocated", 8 * pixels.itemsize)
+    return bytearray(pixels.data)
+
+
+def _decompress(frame: bytes, runner: DecodeRunner) -> NDArray[Any]:
+    if runner.transfer_syntax in uid.JPEGLSTransferSyntaxes:
+        return imagecodecs.jpegls_decode(frame)
+    if runner.transfer_syntax in uid.JPEG2000TransferSyntaxes:
+        return imagecodecs.jpeg2k_decode(frame)
+    # Colour is left in the space that the header names, from which pydicom converts it.
+    space = None if runner.samples_per_pixel == 1 else "YCbCr"
+    return imagecodecs.jpeg8_decode(frame, colorspace=space, outcolorspace=space)
+
+
+for _syntax in SYNTAXES:
+    get_decoder(_syntax).add_plugin(PLUGIN, (__name__, "decode_frame"))

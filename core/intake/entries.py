@@ -1,0 +1,173 @@
+"""Reading a table into statements about cases. All of it is checked before anything is stored."""
+
+import re
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from pathlib import Path
+from typing import Any, TypeVar
+
+from core.intake import columns as vocabulary
+from core.intake.covariates import read_covariates
+from core.reports.language import guess_language
+from core.tables import (
+    Row,
+    dates,
+    is_missing,
+    read_table,
+    without_repeats,
+)
+from core.tables.table import excerpt, line_error
+from domain.dates import DateOrder
+from domain.errors import CoxaError
+from domain.findings import Box, Findings, FractureType, Language, Side
+from domain.records import IdentifierKind, Split
+
+Meaning = TypeVar("Meaning")
+
+EXAMINATION_KEYS = {
+    "study_uid": IdentifierKind.STUDY_UID,
+    "accession_number": IdentifierKind.ACCESSION,
+    "case_id": IdentifierKind.CASE_ID,
+}
+ROUNDED_BY_SPREADSHEET = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class TableOptions:
+    encoding: str | None = None
+    date_order: DateOrder | None = None
+    keep: Collection[str] = ()  # columns to store as covariates, whatever they hold
+
+
+@dataclass(frozen=True)
+class Entry:
+    """What one row says about one case."""
+
+    source: str
+    keys: dict[IdentifierKind, str] = field(default_factory=dict)
+    files: tuple[str, ...] = ()
+    patient_id: str = ""
+    patient_name: str = ""
+    examined_on: date | None = None
+    report: str = ""
+    language: Language | None = None
+    findings: Findings | None = None
+    covariates: dict[str, Any] = field(default_factory=dict)
+    staff: dict[str, str] = field(default_factory=dict)
+    boxes: tuple[tuple[Box, ...], ...] = ()  # for each of the case's films, in order
+    split: Split | None = None
+    dataset: str | None = None
+
+    def contradiction(self, other: "Entry") -> str | None:
+        """The first field that both state, and differently."""
+        for name in ("report", "findings"):
+            own, others = getattr(self, name), getattr(other, name)
+            if own and others and own != others:
+                return name
+        return None
+
+
+def read_entries(path: Path, options: TableOptions) -> tuple[list[Entry], list[str]]:
+    """The table's entries, and the names of the columns that were left out."""
+    table = read_table(path, encoding=options.encoding, expected=vocabulary.ALL_SPELLINGS)
+    columns = vocabulary.match_columns(table)
+    key = [columns[name] for name in vocabulary.KEY_FIELDS if name in columns]
+    if not key:
+        raise CoxaError(
+            f"{table.name} has no column that says which case a row is about; "
+            "name one accession_number, study_uid, file or case_id."
+        )
+    table = without_repeats(table, key)
+    covariates = dict(read_covariates(table, columns, options.keep))
+    days = dates(table, columns["study_date"], order=options.date_order) if "study_date" in columns else None
+    entries = [
+        _entry(
+            _Cells(table.name, row, columns),
+            days[index] if days else None,
+            {name: values[index] for name, values in covariates.items() if values[index] is not None},
+        )
+        for index, row in enumerate(table.rows)
+    ]
+    _check_rows_of_one_case_agree(entries)
+    used = {*columns.values(), *covariates}
+    return entries, [column for column in table.columns if column not in used]
+
+
+@dataclass(frozen=True)
+class _Cells:
+    table: str
+    row: Row
+    columns: Mapping[str, str]
+
+    def text(self, name: str) -> str:
+        cell = self.row.cells[self.columns[name]] if name in self.columns else ""
+        return "" if is_missing(cell) else cell
+
+    def identifier(self, name: str) -> str:
+        if ROUNDED_BY_SPREADSHEET.fullmatch(value := self.text(name)):
+            raise self.error(f"a spreadsheet has rounded {self.columns[name]} to {value}; export it as text")
+        return re.sub(r"^(\d+)\.0$", r"\1", value)
+
+    def meaning(
+        self, name: str, meanings: Mapping[str, Meaning], advice: str, tidy: Callable[[str], str] = str
+    ) -> Meaning | None:
+        if not (cell := self.text(name)):
+            return None
+        if (word := tidy(cell.casefold())) not in meanings:
+            raise self.error(
+                f"'{excerpt(cell)}' in column {self.columns[name]} is not understood; use {advice}"
+            )
+        return meanings[word]
+
+    def error(self, cause: str) -> CoxaError:
+        return line_error(self.table, self.row.line, cause)
+
+
+def _entry(cells: _Cells, examined_on: date | None, covariates: dict[str, Any]) -> Entry:
+    report, language = cells.text("report"), cells.text("language").casefold()
+    return Entry(
+        source=f"{cells.table}, line {cells.row.line}",
+        keys={kind: value for name, kind in EXAMINATION_KEYS.items() if (value := cells.identifier(name))},
+        files=tuple(filter(None, map(str.strip, re.split(r"[;|\n]", cells.text("file"))))),
+        patient_id=cells.identifier("patient_id"),
+        patient_name=cells.text("patient_name"),
+        examined_on=examined_on,
+        report=report,
+        language=vocabulary.LANGUAGES.get(language) if language else guess_language(report),
+        findings=_findings(cells),
+        covariates=covariates,
+        staff={name: value for name in vocabulary.STAFF_FIELDS if (value := cells.text(name))},
+    )
+
+
+def _findings(cells: _Cells) -> Findings | None:
+    advice = "none, neck, trochanteric, other, fracture or unknown"
+    stated = [
+        fracture
+        for name in ("fracture_type", "fracture")
+        if (fracture := cells.meaning(name, vocabulary.FRACTURES, advice, vocabulary.fracture_word))
+    ]
+    if not stated:
+        return None
+    known = [fracture for fracture in stated if fracture is not FractureType.UNKNOWN] or stated
+    if len({fracture.is_fracture for fracture in known}) > 1:
+        raise cells.error("the fracture and its type contradict each other")
+    yes_no = vocabulary.YES_NO | dict.fromkeys(vocabulary.UNKNOWN)
+    side = cells.meaning("side", vocabulary.SIDES, "left, right, both or unknown")
+    displaced = cells.meaning("displaced", yes_no, "yes or no")
+    arthrosis = cells.meaning("arthrosis", yes_no, "yes or no")
+    if not known[0].is_fracture:
+        return Findings(known[0], arthrosis=arthrosis)
+    return Findings(known[0], side or Side.UNKNOWN, displaced, arthrosis)
+
+
+def _check_rows_of_one_case_agree(entries: list[Entry]) -> None:
+    """A table may give a case one row for each film."""
+    first: dict[tuple[tuple[IdentifierKind, str], ...], Entry] = {}
+    for entry in (entry for entry in entries if entry.keys):
+        earlier = first.setdefault(tuple(entry.keys.items()), entry)
+        if name := entry.contradiction(earlier):
+            raise CoxaError(
+                f"{entry.source} is about the same case as {earlier.source} but differs in {name}."
+            )

@@ -1,0 +1,110 @@
+"""Adding image files to cases."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from sqlalchemy import select
+
+from core.film_store import store_film
+from core.imaging import Header, decode_radiograph, read_bytes
+from core.intake.outcome import ImportOutcome, Problem
+from core.intake.register import Key, Register, goes_by_another, path_names, pooled
+from core.workspace import Workspace
+from db import Case, Identifier, StoredFilm
+from domain.errors import CoxaError
+from domain.records import IdentifierKind
+
+CASE_FIELDS = ("age", "sex")  # the header fields that are about the patient, not the film
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """A file that is ready to be filed. Without a film, this very file was imported before."""
+
+    path: Path
+    contents: list[Key]
+    names: list[Key]
+    awaited_as: list[Key]
+    film: StoredFilm | None
+    header: Header
+    study: Key | None
+    accession: Key | None
+
+    @property
+    def keys(self) -> list[Key]:
+        return [*self.contents, *self.awaited_as, *filter(None, (self.study, self.accession))]
+
+
+def receive(workspace: Workspace, path: Path) -> Arrival | Problem:
+    """Decodes and stores one file's pixels. It writes no rows, so several can run at once."""
+
+    def key(kind: IdentifierKind, value: str) -> Key:
+        return Key.of(workspace.pseudonyms, kind, value)
+
+    film, header = None, Header()
+    try:
+        data = read_bytes(path)
+        contents = [key(IdentifierKind.CONTENT, hashlib.sha256(data).hexdigest())]
+        with workspace.read() as session:
+            known = session.scalar(select(Identifier.case_id).where(Identifier.digest == contents[0].digest))
+        if not known:
+            radiograph = decode_radiograph(data)
+            film, header = store_film(workspace, radiograph.film), radiograph.header
+    except CoxaError as error:
+        return Problem(str(path), str(error))
+    identity = header.identity
+    if film and not (identity.study_uid or identity.accession_number):
+        # With nothing else to go by, the same pixels saved again are the same film.
+        contents.append(key(IdentifierKind.CONTENT, f"{film.digest}/{identity.patient_id}"))
+    names = [*path_names(str(path)), *path_names(str(path.with_suffix("")))]
+    return Arrival(
+        path=path,
+        contents=contents,
+        names=[key(IdentifierKind.FILE, name) for name in names],
+        awaited_as=[key(IdentifierKind.AWAITED_FILE, name) for name in names],
+        film=film,
+        header=header,
+        study=key(IdentifierKind.STUDY_UID, identity.study_uid) if identity.study_uid else None,
+        accession=key(IdentifierKind.ACCESSION, identity.accession_number)
+        if identity.accession_number
+        else None,
+    )
+
+
+def file_arrival(register: Register, arrival: Arrival, outcome: ImportOutcome) -> Case:
+    """Raises CoxaError, having changed nothing, if the film contradicts the case that it belongs to."""
+    case = next((case for key in arrival.contents for case in register.find(key)), None)
+    case = case or _case_for(register, arrival) or register.create(arrival.study or arrival.contents[0])
+    register.attach(
+        case, [*arrival.contents, *arrival.names, *filter(None, (arrival.study, arrival.accession))]
+    )
+    register.detach(case, arrival.awaited_as)
+    film, header = arrival.film, arrival.header
+    if film is None or film.digest in {held.digest for held in case.films}:
+        outcome.known_films += 1
+        return case
+    register.set_patient(case, header.identity.patient_id, header.identity.patient_name)
+    about_patient = {name: header.fields[name] for name in CASE_FIELDS if name in header.fields}
+    register.describe(case, header.identity.examined_on, about_patient | case.covariates)
+    case.synthetic = header.synthetic and (case.synthetic or not case.films)
+    film.header = pooled(header.fields) | register.named(header.identity.named)
+    case.films.append(film)
+    outcome.new_films += 1
+    return case
+
+
+def _case_for(register: Register, arrival: Arrival) -> Case | None:
+    """The case of the film's study, or else the one case that a table has set up for it."""
+    patient_id = arrival.header.identity.patient_id
+    for key in filter(None, (arrival.study, arrival.accession, *arrival.awaited_as)):
+        cases = register.find(key)
+        if key is not arrival.study:
+            own_keys = list(filter(None, (arrival.study, arrival.accession)))
+            cases = [case for case in cases if not any(goes_by_another(case, own) for own in own_keys)]
+        matching = [case for case in cases if not register.is_other_patient(case, patient_id)]
+        if len(matching) == 1:
+            return matching[0]
+        if cases and not matching and key.kind is not IdentifierKind.AWAITED_FILE:
+            raise CoxaError(f"its {key.kind} belongs to case {cases[0].code}, which is another patient's")
+    return None

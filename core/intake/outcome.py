@@ -1,0 +1,42 @@
+from dataclasses import dataclass, field
+
+from domain.wording import counted
+
+
+@dataclass(frozen=True)
+class Problem:
+    source: str  # a file, or a line of a table
+    cause: str
+
+    def __str__(self) -> str:
+        return f"{self.source}: {self.cause}."
+
+
+@dataclass
+class ImportOutcome:
+    new_cases: int = 0
+    new_films: int = 0
+    known_films: int = 0
+    rows: int = 0
+    rows_without_films: int = 0
+    replaced_reports: int = 0
+    left_out_columns: list[str] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+
+    @property
+    def took_nothing(self) -> bool:
+        return not (self.new_films or self.known_films or self.rows)
+
+    def summary(self) -> str:
+        sentences = (
+            (True, f"Added {counted(self.new_cases, 'case')} and {counted(self.new_films, 'film')}."),
+            (self.known_films, f"Already there: {counted(self.known_films, 'film')}."),
+            (self.rows, f"Read {counted(self.rows, 'row')}, {self.rows_without_films:,} without films."),
+            (self.replaced_reports, f"{counted(self.replaced_reports, 'report')} got a new version."),
+            (
+                self.left_out_columns,
+                f"Columns left out, as they could identify someone: {', '.join(self.left_out_columns)}.",
+            ),
+            (self.problems, f"{counted(len(self.problems), 'problem')}."),
+        )
+        return " ".join(sentence for applies, sentence in sentences if applies)

@@ -1,0 +1,153 @@
+"""Finding, creating and joining cases by the keyed hashes of what they go by."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import date
+from itertools import count
+from typing import Any
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session, selectinload
+
+from core.patients import OLDEST_AGE, PATIENT, date_shift, move_to_patient, new_patient
+from core.pseudonyms import Pseudonyms
+from db import Case, Identifier, Patient, Submission
+from domain.errors import CoxaError
+from domain.records import IdentifierKind
+
+PATH_DEPTH = 4  # folders of a path, with its name, that a table may use to tell files apart
+NAME_WORD = re.compile(r"[^\W\d_]{3,}")
+
+
+@dataclass(frozen=True)
+class Key:
+    kind: IdentifierKind
+    digest: str
+
+    @classmethod
+    def of(cls, pseudonyms: Pseudonyms, kind: IdentifierKind, value: str) -> "Key":
+        return cls(kind, pseudonyms.digest(kind.name, value))
+
+
+def path_names(path: str) -> list[str]:
+    """What a file may be called in a table, from the most exact to the least: a/b.png, b.png."""
+    parts = [part for part in re.split(r"[\\/]", path) if part not in ("", ".")][-PATH_DEPTH:]
+    return ["/".join(parts[start:]) for start in range(len(parts))]
+
+
+class Register:
+    """The cases that a batch of films or rows may concern, fetched together within one transaction."""
+
+    def __init__(
+        self, session: Session, pseudonyms: Pseudonyms, keys: Iterable[Key], patient_ids: Iterable[str]
+    ) -> None:
+        self.session, self.pseudonyms = session, pseudonyms
+        self.cases_added = 0
+        self._new_codes: set[str] = set()
+        session.autoflush = False
+        known = select(Identifier.case_id).where(Identifier.digest.in_({key.digest for key in keys}))
+        related = (Case.identifiers, Case.films, Case.texts, Case.labels, Case.patient)
+        self._cases: dict[str, list[Case]] = defaultdict(list)
+        for case in session.scalars(
+            select(Case).where(Case.id.in_(known)).options(*map(selectinload, related))
+        ):
+            for identifier in case.identifiers:
+                self._cases[identifier.digest].append(case)
+        digests = {pseudonyms.digest(PATIENT, patient_id) for patient_id in patient_ids}
+        patients = session.scalars(select(Patient).where(Patient.digest.in_(digests)))
+        self._patients = {patient.digest: patient for patient in patients}
+
+    def find(self, key: Key) -> list[Case]:
+        return list(self._cases[key.digest])
+
+    def create(self, seed: Key) -> Case:
+        codes = (self.pseudonyms.code("case", f"{seed.digest}/{attempt}") for attempt in count())
+        code = next(code for code in codes if not self._is_taken(code))
+        case = Case(code=code, synthetic=False, covariates={}, identifiers=[], films=[], texts=[], labels=[])
+        self.session.add(case)
+        self._new_codes.add(code)
+        self.cases_added += 1
+        return case
+
+    def attach(self, case: Case, keys: Iterable[Key]) -> None:
+        held = {identifier.digest for identifier in case.identifiers}
+        for key in dict.fromkeys(keys):
+            if key.digest not in held:
+                case.identifiers.append(Identifier(digest=key.digest, kind=key.kind))
+                self._cases[key.digest].append(case)
+
+    def detach(self, case: Case, keys: Iterable[Key]) -> None:
+        digests = {key.digest for key in keys}
+        for identifier in [identifier for identifier in case.identifiers if identifier.digest in digests]:
+            case.identifiers.remove(identifier)
+            self._cases[identifier.digest].remove(case)
+
+    def is_other_patient(self, case: Case, patient_id: str) -> bool:
+        if not patient_id or case.patient is None:
+            return False
+        return case.patient.digest != self.pseudonyms.digest(PATIENT, patient_id)
+
+    def set_patient(self, case: Case, patient_id: str, name: str) -> None:
+        words = NAME_WORD.findall(name)
+        self.attach(case, (Key.of(self.pseudonyms, IdentifierKind.NAME_WORD, word) for word in words))
+        if patient_id and case.patient is None:
+            digest = self.pseudonyms.digest(PATIENT, patient_id)
+            if digest not in self._patients:
+                self._patients[digest] = new_patient(digest)
+            move_to_patient(case, self._patients[digest], self.pseudonyms)
+
+    def describe(self, case: Case, examined_on: date | None, covariates: Mapping[str, Any]) -> None:
+        case.covariates = case.covariates | pooled(covariates)
+        if examined_on and examined_on.year > 1900:  # earlier dates are placeholders
+            case.shifted_date = examined_on + date_shift(case, self.pseudonyms)
+            case.covariates = case.covariates | {"year": examined_on.year}
+
+    def named(self, names: Mapping[str, str]) -> dict[str, str]:
+        """Staff and places, as pseudonyms."""
+        return {field: self.pseudonyms.code(field, name) for field, name in names.items()}
+
+    def check_can_dissolve(self, case: Case) -> None:
+        rated = self.session.scalar(select(Submission.id).where(Submission.case_id == case.id).limit(1))
+        if rated or case.original or case.labels:
+            raise CoxaError(
+                f"it would join case {case.code}, which has its own report, label or ratings, to another"
+            )
+
+    def absorb(self, target: Case, other: Case) -> None:
+        """Moves the films of a case that turns out to be part of another, and removes that case."""
+        keys = keys_of(other)
+        self.detach(other, keys)
+        self.attach(target, keys)
+        if target.patient is None and other.patient is not None:
+            move_to_patient(target, other.patient, self.pseudonyms)
+        target.synthetic = other.synthetic and (target.synthetic or not target.films)
+        target.covariates = other.covariates | target.covariates
+        if target.shifted_date is None and other.shifted_date is not None:
+            true_date = other.shifted_date - date_shift(other, self.pseudonyms)
+            self.describe(target, true_date, {})
+        held = {film.digest for film in target.films}
+        for film in [film for film in other.films if film.digest not in held]:
+            other.films.remove(film)
+            target.films.append(film)
+        self.session.flush()
+        self.session.delete(other)
+        self.cases_added -= 1
+
+    def _is_taken(self, code: str) -> bool:
+        return code in self._new_codes or bool(self.session.scalar(select(Case.id).where(Case.code == code)))
+
+
+def keys_of(case: Case) -> list[Key]:
+    return [Key(identifier.kind, identifier.digest) for identifier in case.identifiers]
+
+
+def goes_by_another(case: Case, key: Key) -> bool:
+    """Whether the case has an identifier of this kind, and this one is not it."""
+    held = {identifier.digest for identifier in case.identifiers if identifier.kind is key.kind}
+    return bool(held) and key.digest not in held
+
+
+def pooled(covariates: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: min(value, OLDEST_AGE) if name == "age" else value for name, value in covariates.items()}

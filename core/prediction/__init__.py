@@ -1,0 +1,1 @@
+"""Fracture models: finding, training and applying them."""

@@ -1,0 +1,133 @@
+"""The labelled cases that a model learns from and is tested on, and the workspace's one split."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from itertools import cycle
+
+from sqlalchemy import select
+from sqlalchemy.orm import selectinload
+
+from core.labels import best_label
+from core.patients import move_to_patient, new_patient
+from core.workspace import Workspace
+from db import Case, Label, Patient
+from domain.errors import CoxaError
+from domain.findings import FractureType
+from domain.records import Split
+from domain.wording import counted
+
+MIN_PATIENTS_A_CLASS = 10  # one round of the deal below
+TYPED_SHARE = 0.9
+# Patients are dealt out 70/20/10, class by class, so that even a small set has each class in each part.
+DEAL = [
+    {2: Split.VALIDATION, 5: Split.TEST, 8: Split.VALIDATION}.get(turn, Split.TRAIN) for turn in range(10)
+]
+
+
+@dataclass(frozen=True)
+class Member:
+    case: Case
+    patient: str
+    split: Split
+    label: Label
+    kind: FractureType  # the label as one of the cohort's classes
+
+
+@dataclass(frozen=True)
+class Cohort:
+    members: list[Member]
+    classes: tuple[FractureType, ...]
+    synthetic: bool
+
+    def part(self, split: Split) -> list[Member]:
+        return [member for member in self.members if member.split is split]
+
+
+def gather_cohort(workspace: Workspace, *, each_case_a_patient: bool = False) -> Cohort:
+    """Real cases if any are labelled, else synthetic ones; never a mix."""
+    with workspace.write() as session:
+        related = map(selectinload, (Case.films, Case.labels, Case.patient))
+        found = session.scalars(select(Case).where(Case.films.any(), Case.labels.any()).options(*related))
+        labelled = {case: label.fracture for case in found if (label := best_label(case.labels))}
+        if not labelled:
+            raise CoxaError(
+                "No case has both films and a label; import a table with a fracture column first."
+            )
+        synthetic = all(case.synthetic for case in labelled)
+        labelled = {case: fracture for case, fracture in labelled.items() if case.synthetic == synthetic}
+        patients = _patients(workspace, list(labelled), each_case_a_patient=each_case_a_patient)
+        classes = _classes([(patients[case], fracture) for case, fracture in labelled.items()])
+        _deal(patients, labelled)
+
+        members = []
+        for case in sorted(labelled, key=lambda case: case.id):
+            split = patients[case].split
+            assert split is not None
+            label = best_label(case.labels, as_reference=split is not Split.TRAIN)
+            if label and (kind := _as_class(label.fracture, classes)):
+                members.append(Member(case, patients[case].code, split, label, kind))
+        cohort = Cohort(members, classes, synthetic)
+        _check_every_class_is_there(cohort)
+        return cohort
+
+
+def _patients(workspace: Workspace, cases: list[Case], *, each_case_a_patient: bool) -> dict[Case, Patient]:
+    nameless = [case for case in cases if case.patient is None]
+    if nameless and not each_case_a_patient:
+        raise CoxaError(
+            f"{counted(len(nameless), 'labelled case')} without a patient id could put one patient in both "
+            "training and test; import a table with patient_id, or pass --each-case-a-patient if that is so."
+        )
+    for case in nameless:
+        move_to_patient(
+            case, new_patient(workspace.pseudonyms.digest("lone case", case.code)), workspace.pseudonyms
+        )
+    return {case: case.patient for case in cases if case.patient}
+
+
+def _classes(labels: list[tuple[Patient, FractureType]]) -> tuple[FractureType, ...]:
+    """The types of fracture, if nearly all fractures have one that is common enough; else just fracture."""
+    patients = Counter(fracture for _, fracture in set(labels))
+    fractures = sum(count for fracture, count in patients.items() if fracture.is_fracture)
+    if min(patients[FractureType.NONE], fractures) < MIN_PATIENTS_A_CLASS:
+        raise CoxaError(
+            f"Training needs {MIN_PATIENTS_A_CLASS} patients with a fracture and as many without; "
+            f"there are {fractures} and {patients[FractureType.NONE]}."
+        )
+    types = (FractureType.NECK, FractureType.TROCHANTERIC, FractureType.OTHER)
+    common = [kind for kind in types if patients[kind] >= MIN_PATIENTS_A_CLASS]
+    if len(common) > 1 and sum(patients[kind] for kind in common) >= TYPED_SHARE * fractures:
+        return (FractureType.NONE, *common)
+    return (FractureType.NONE, FractureType.UNSPECIFIED)
+
+
+def _as_class(fracture: FractureType, classes: tuple[FractureType, ...]) -> FractureType | None:
+    if fracture in classes:
+        return fracture
+    return FractureType.UNSPECIFIED if FractureType.UNSPECIFIED in classes else None
+
+
+def _deal(patients: dict[Case, Patient], labelled: dict[Case, FractureType]) -> None:
+    """Gives each patient who has no part of the split yet one, for good."""
+    stratum_of: dict[Patient, FractureType] = {}
+    for case, fracture in labelled.items():
+        if fracture.is_fracture or patients[case] not in stratum_of:
+            stratum_of[patients[case]] = fracture
+    strata = defaultdict(list)
+    for patient, fracture in stratum_of.items():
+        strata[fracture].append(patient)
+    for stratum in strata.values():
+        # Those already placed come first, so that a trickle of imports continues the deal.
+        stratum.sort(key=lambda patient: (patient.split is None, patient.digest))
+        for patient, split in zip(stratum, cycle(DEAL), strict=False):
+            patient.split = patient.split or split
+
+
+def _check_every_class_is_there(cohort: Cohort) -> None:
+    for split in (Split.TRAIN, Split.VALIDATION):
+        present = {member.kind for member in cohort.part(split)}
+        if missing := [kind for kind in cohort.classes if kind not in present]:
+            raise CoxaError(
+                f"The {split} patients have no case labelled '{missing[0]}' (corrections made beside a "
+                "prediction count for training only); import more labelled cases."
+            )

@@ -1,0 +1,1 @@
+"""Report text: written from findings, and read."""

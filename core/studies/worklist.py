@@ -1,0 +1,131 @@
+"""The list of cases as one reviewer sees it. Cases are in the order of their codes, which tells nothing."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import ColumnElement, Select, exists, func, or_, select
+
+from core.patients import PATIENT
+from core.studies.review_study import review_study
+from core.workspace import Workspace
+from db import Case, Identifier, Patient, Prediction, Submission, Text
+from db.queries import current_prediction_id, current_text_id, film_count, lacks_prediction
+from domain.people import Person, Right
+from domain.records import IdentifierKind, TextKind
+from domain.verdicts import Verdict
+
+PAGE_SIZE = 50
+SEARCHABLE = (IdentifierKind.ACCESSION, IdentifierKind.CASE_ID, IdentifierKind.STUDY_UID, IdentifierKind.FILE)
+
+
+class Status(StrEnum):
+    ALL = "All"
+    TO_DO = "To do"
+    RATED = "Rated"
+
+
+@dataclass(frozen=True)
+class Filter:
+    search: str = ""
+    status: Status = Status.ALL
+    verdict: Verdict | None = None
+
+
+@dataclass(frozen=True)
+class Line:
+    case: Case
+    patient: str | None
+    films: int
+    prediction: Prediction | None
+    report: str | None
+    rated: bool
+
+
+@dataclass(frozen=True)
+class Tally:
+    cases: int
+    rated: int
+    unpredicted: int
+
+
+class Worklist:
+    def __init__(self, workspace: Workspace, person: Person, chosen: Filter) -> None:
+        person.require(Right.REVIEW)
+        self._workspace, self._filter = workspace, chosen
+        self._rated = exists().where(
+            Submission.case_id == Case.id,
+            Submission.user_id == person.id,
+            Submission.study_id == review_study(workspace).id,
+            Submission.prediction_id.is_not_distinct_from(Prediction.id),
+        )
+
+    def tally(self) -> Tally:
+        """Over all cases, whatever the filter."""
+        counts = select(
+            func.count(), func.count().filter(self._rated), func.count().filter(lacks_prediction())
+        )
+        with self._workspace.read() as session:
+            return Tally(*session.execute(_with_predictions(counts)).one())
+
+    def count(self) -> int:
+        with self._workspace.read() as session:
+            return int(session.execute(self._filtered(select(func.count()))).scalar_one())
+
+    def page(self, number: int) -> list[Line]:
+        """Pages count from 0."""
+        on_page = (
+            self._filtered(select(Case.id)).order_by(Case.code).limit(PAGE_SIZE).offset(number * PAGE_SIZE)
+        )
+        lines = (
+            _with_predictions(select(Case, Patient.code, film_count(), Prediction, Text.body, self._rated))
+            .outerjoin(Patient)
+            .outerjoin(Text, Text.id == current_text_id(TextKind.ORIGINAL))
+            .order_by(Case.code)
+        )
+        with self._workspace.read() as session:
+            ids = list(session.scalars(on_page))
+            return [Line(*row) for row in session.execute(lines.where(Case.id.in_(ids)))]
+
+    def neighbour(self, code: str, *, forwards: bool) -> str | None:
+        beyond, order = (
+            (Case.code > code, Case.code.asc()) if forwards else (Case.code < code, Case.code.desc())
+        )
+        return self._first(self._filtered(select(Case.code)).where(beyond).order_by(order))
+
+    def next_to_rate(self, after: str = "") -> str | None:
+        """Goes round to the start, so that skipped cases come up again."""
+        to_do = self._filtered(select(Case.code)).where(~self._rated).order_by(Case.code)
+        return self._first(to_do.where(Case.code > after)) or self._first(to_do)
+
+    def _first(self, codes: Select[str]) -> str | None:
+        with self._workspace.read() as session:
+            return session.scalar(codes.limit(1))
+
+    def _filtered(self, query: Select[Any]) -> Select[Any]:
+        chosen, query = self._filter, _with_predictions(query)
+        if chosen.status is not Status.ALL:
+            query = query.where(self._rated if chosen.status is Status.RATED else ~self._rated)
+        if chosen.verdict:
+            query = query.where(Prediction.verdict == chosen.verdict)
+        return query.where(self._matches(chosen.search.strip())) if chosen.search.strip() else query
+
+    def _matches(self, search: str) -> ColumnElement[bool]:
+        """Part of a code or of the original report, or the whole of an original identifier."""
+        pseudonyms = self._workspace.pseudonyms
+        digests = [pseudonyms.digest(kind.name, search) for kind in SEARCHABLE]
+        is_patient = or_(
+            Patient.code.istartswith(search, autoescape=True),
+            Patient.digest == pseudonyms.digest(PATIENT, search),
+        )
+        in_report = (Text.kind == TextKind.ORIGINAL) & Text.body.icontains(search, autoescape=True)
+        return or_(
+            Case.code.istartswith(search, autoescape=True),
+            Case.id.in_(select(Identifier.case_id).where(Identifier.digest.in_(digests))),
+            Case.patient_id.in_(select(Patient.id).where(is_patient)),
+            Case.id.in_(select(Text.case_id).where(in_report)),
+        )
+
+
+def _with_predictions(query: Select[*tuple[Any, ...]]) -> Select[*tuple[Any, ...]]:
+    return query.select_from(Case).outerjoin(Prediction, Prediction.id == current_prediction_id())

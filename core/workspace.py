@@ -1,0 +1,76 @@
+"""A workspace is one folder: the database, the pixels, trained models and logs."""
+
+import os
+import secrets
+from contextlib import AbstractContextManager
+from functools import cache
+from pathlib import Path
+
+from filelock import FileLock
+from platformdirs import user_data_path
+from sqlalchemy.exc import DatabaseError
+from sqlalchemy.orm import Session, sessionmaker
+
+from core.files import write_whole
+from core.pseudonyms import Pseudonyms
+from db.engine import connect, for_writing, upgrade
+from domain.errors import CoxaError
+
+VARIABLE = "COXA_WORKSPACE"
+DATABASE = "coxa.sqlite"
+KEY = "pseudonym.key"
+
+
+class Workspace:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.models = folder / "models"
+        self.cache = folder / "cache"
+        self.uploads = folder / "uploads"
+        self.logs = folder / "logs"
+        try:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with FileLock(folder / "open.lock"):
+                self.pseudonyms = Pseudonyms(_key(folder))
+                (folder / DATABASE).touch(mode=0o600)
+                self.engine = connect(folder / DATABASE)
+                upgrade(self.engine)
+        except OSError as error:
+            raise CoxaError(f"The workspace {folder} cannot be opened: {error.strerror}.") from error
+        except DatabaseError as error:
+            raise CoxaError(f"The database in {folder} cannot be opened: {error.orig}.") from error
+        self._readers = sessionmaker(self.engine)
+        self._writers = sessionmaker(for_writing(self.engine), expire_on_commit=False)
+
+    def read(self) -> Session:
+        return self._readers()
+
+    def write(self) -> AbstractContextManager[Session]:
+        """Commits on leaving. Writers take turns, so keep slow work outside."""
+        return self._writers.begin()
+
+    def pixels_file(self, digest: str) -> Path:
+        return self.folder / "pixels" / digest[:2] / f"{digest}.gz"
+
+    def preview_file(self, digest: str) -> Path:
+        return self.pixels_file(digest).with_suffix(".jpg")
+
+
+def workspace_folder(given: Path | None = None, *, default: str = "workspace") -> Path:
+    folder = given or os.environ.get(VARIABLE) or user_data_path("coxa", appauthor=False) / default
+    return Path(folder).expanduser().absolute()
+
+
+def open_workspace(given: Path | None = None) -> Workspace:
+    return _open_once(workspace_folder(given))
+
+
+_open_once = cache(Workspace)
+
+
+def _key(folder: Path) -> bytes:
+    if not (folder / KEY).exists():
+        if (folder / DATABASE).exists():
+            raise CoxaError(f"{folder / KEY} is missing; restore it, or new imports will not match old ones.")
+        write_whole(folder / KEY, secrets.token_hex(32).encode())
+    return (folder / KEY).read_bytes().strip()

@@ -1,0 +1,47 @@
+"""The closed sets that stored records are sorted into."""
+
+from enum import StrEnum
+
+
+class Split(StrEnum):
+    TRAIN = "train"
+    VALIDATION = "validation"
+    TEST = "test"
+
+
+class LabelSource(StrEnum):
+    """From the least trusted to the most."""
+
+    REPORT = "report"
+    IMPORTED = "imported"
+    CORRECTED = "corrected"
+    ADJUDICATED = "adjudicated"
+    OUTCOME = "outcome"
+
+
+class TextKind(StrEnum):
+    ORIGINAL = "original"
+    GENERATED = "generated"
+
+
+class IdentifierKind(StrEnum):
+    STUDY_UID = "study UID"
+    ACCESSION = "accession number"
+    CASE_ID = "case id"
+    FILE = "file name"
+    AWAITED_FILE = "awaited file"  # a table named it, and it has not arrived
+    CONTENT = "content"  # of a file, or of the pixels of one that has no header
+    NAME_WORD = "name word"
+
+
+class QuestionKind(StrEnum):
+    LIKERT = "likert"
+    TEXT = "text"
+
+
+class JobState(StrEnum):
+    WAITING = "waiting"
+    RUNNING = "running"
+    DONE = "done"
+    FAILED = "failed"
+    CANCELLED = "cancelled"

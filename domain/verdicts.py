@@ -1,0 +1,26 @@
+"""What a model concludes about a case."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from domain.findings import Findings
+
+
+class Verdict(StrEnum):
+    FRACTURE = "fracture suspected"
+    NO_FRACTURE = "no fracture detected"
+    NOT_CLEARED = "not cleared: none detected, but this model cannot rule out a fracture"
+    REFUSED = "refused"
+
+    @property
+    def headline(self) -> str:
+        return self.partition(":")[0].capitalize()
+
+
+@dataclass(frozen=True)
+class Conclusion:
+    verdict: Verdict
+    findings: Findings
+    views: int
+    p_fracture: float | None = None  # None when refused
+    refusal: str | None = None

@@ -1,0 +1,9 @@
+"""Networks and their training: arrays and strings in, numbers and strings out."""
+
+import os
+import sys
+
+# Set before either library is imported. OpenVINO reports every import unless its telemetry package
+# is missing, and a None in sys.modules is how Python marks a package as missing.
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]

@@ -1,0 +1,66 @@
+"""Finding a pretrained backbone's weights: in a folder, or by name on Hugging Face."""
+
+import hashlib
+import os
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from domain.errors import CoxaError
+
+DEFAULT_INPUT_SIDE = 448
+STRIDE = 16  # pixels of input to one cell of features
+WEIGHTS = "model.safetensors"
+FILES = ("config.json", WEIGHTS)
+FOLDER_VARIABLE = "COXA_BACKBONES"
+
+
+class Backbone(BaseModel, frozen=True):
+    name: str
+    sha256: str  # a head gives nonsense on any other weights than those it was trained on
+    input_side: int
+
+    @classmethod
+    def named(cls, name: str, input_side: int = DEFAULT_INPUT_SIDE) -> "Backbone":
+        return cls(name=name, sha256=_checksum(_locate(name)), input_side=input_side)
+
+    def folder(self) -> Path:
+        folder = _locate(self.name)
+        if _checksum(folder) != self.sha256:
+            raise CoxaError(f"The weights in {folder} are not the ones that this model was trained on.")
+        return folder
+
+
+def _locate(name: str) -> Path:
+    folder = Path(name)
+    if not folder.is_dir() and (collection := os.environ.get(FOLDER_VARIABLE)):
+        folder = Path(collection, folder.name)
+    elif not folder.is_dir():
+        folder = _download(name)
+    if not all((folder / file).is_file() for file in FILES):
+        raise CoxaError(f"The backbone's folder {folder} must hold {' and '.join(FILES)}.")
+    return folder
+
+
+def _download(name: str) -> Path:
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    try:
+        # Even a cached file would be checked online, and nothing should leave the machine unasked.
+        paths = [
+            cached
+            if isinstance(cached := try_to_load_from_cache(name, file), str)
+            else hf_hub_download(name, file)
+            for file in FILES
+        ]
+    except Exception as error:  # the hub's and its HTTP client's errors share no base class
+        raise CoxaError(
+            f"The backbone {name} could not be downloaded from Hugging Face: check the name and the "
+            f"connection, or put it in the folder that {FOLDER_VARIABLE} names."
+        ) from error
+    return Path(paths[-1]).parent
+
+
+def _checksum(folder: Path) -> str:
+    with (folder / WEIGHTS).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

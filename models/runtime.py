@@ -1,0 +1,84 @@
+"""Running a network on the fastest thing at hand: CUDA or MPS through PyTorch, a CPU through OpenVINO."""
+
+import shutil
+import sys
+import tempfile
+import warnings
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from platformdirs import user_cache_path
+
+if TYPE_CHECKING:
+    import torch
+
+Array: TypeAlias = NDArray[np.float32]
+Network: TypeAlias = Callable[[Array], list[Array]]
+Build: TypeAlias = Callable[[], "torch.nn.Module"]
+
+GRAPH_FORMAT = 1  # raise it when a network's forward pass changes, so that cached graphs are made anew
+TRACE_SIDE = 64
+
+
+def load_network(build: Build, *, key: str, channels: int, allow_bf16: bool) -> Network:
+    """`key` names the weights. On a CPU, `build` and PyTorch are needed only the first time."""
+    if has_accelerator():
+        from models.networks import best_device
+
+        return on_torch(build(), best_device())
+    return on_openvino(build, key=key, channels=channels, allow_bf16=allow_bf16)
+
+
+@cache
+def has_accelerator() -> bool:
+    # Importing PyTorch just to ask takes longer than a prediction.
+    if sys.platform != "darwin" and not (shutil.which("nvidia-smi") or shutil.which("rocm-smi")):
+        return False
+    from models.networks import best_device
+
+    return best_device().type != "cpu"
+
+
+def on_torch(module: "torch.nn.Module", device: "torch.device") -> Network:
+    import torch
+
+    module.to(device)
+
+    @torch.inference_mode()
+    def run(batch: Array) -> list[Array]:
+        result = module(torch.from_numpy(batch).to(device))
+        return [output.cpu().numpy() for output in (result if isinstance(result, tuple) else (result,))]
+
+    return run
+
+
+def on_openvino(build: Build, *, key: str, channels: int, allow_bf16: bool) -> Network:
+    import openvino
+
+    folder = user_cache_path("coxa") / "graphs" / f"{key}-{GRAPH_FORMAT}-{openvino.__version__.split('-')[0]}"
+    if not folder.is_dir():
+        _convert(build(), channels, folder)
+    core = openvino.Core()
+    bf16 = allow_bf16 and "BF16" in core.get_property("CPU", "OPTIMIZATION_CAPABILITIES")
+    options = {"INFERENCE_PRECISION_HINT": "bf16" if bf16 else "f32", "ENABLE_CPU_PINNING": False}
+    compiled = core.compile_model(folder / "graph.xml", "CPU", options)
+    return lambda batch: list(compiled(batch).to_tuple())
+
+
+def _convert(module: "torch.nn.Module", channels: int, folder: Path) -> None:
+    import openvino
+    import torch
+
+    with warnings.catch_warnings(action="ignore"):  # PyTorch's remarks on tracing
+        example = torch.zeros(1, channels, TRACE_SIDE, TRACE_SIDE)
+        graph = openvino.convert_model(module, example_input=example, input=[1, channels, -1, -1])
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+        partial = Path(scratch, "graph")
+        openvino.save_model(graph, partial / "graph.xml", compress_to_fp16=False)
+        if not folder.is_dir():  # another process may have been quicker
+            partial.rename(folder)

@@ -1,0 +1,36 @@
+"""Who is there, and which pages they get."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import streamlit as st
+
+from domain.people import Person, Right
+from pages import importing, ratings, review, studies, users, worklist
+from pages.session import current_person, register_pages
+from pages.widgets.markup import markup, static
+
+ICON = Path(__file__).with_name("widgets") / "static" / "icon.svg"
+PAGES: dict[str, tuple[Callable[[Person], None], Right]] = {
+    "worklist": (worklist.render, Right.REVIEW),
+    "review": (review.render, Right.REVIEW),
+    "import": (importing.render, Right.IMPORT),
+    "ratings": (ratings.render, Right.EXPORT),
+    "users": (users.render, Right.MANAGE),
+}
+
+
+def main() -> None:
+    st.set_page_config(page_title="Coxa", page_icon=ICON, layout="wide")
+    st.html(f"<style>{static('app.css')}</style>")
+    person = current_person()
+    renderers = {name: render for name, (render, right) in PAGES.items() if person.may(right)}
+    pages = {
+        name: st.Page(partial(render, person), title=name.capitalize(), url_path=name)
+        for name, render in (renderers or {"studies": studies.render}).items()
+    }
+    register_pages(pages)
+    page = st.navigation(list(pages.values()), position="top")
+    markup("account.html", key="account", person=person)
+    page.run()

@@ -1,0 +1,25 @@
+import streamlit as st
+
+from core.studies.ratings import count_ratings, ratings_sheet
+from core.studies.review_study import review_study
+from core.workspace import open_workspace
+from domain.people import Person
+from pages.widgets.markup import markup
+
+NEWEST = 50
+
+
+def render(person: Person) -> None:
+    st.title("Ratings", anchor=False)
+    workspace = open_workspace()
+    sheet = ratings_sheet(workspace, newest=NEWEST)
+    if not sheet.rows:
+        st.info("Nobody has rated a case yet.")
+        return
+    markup(
+        "ratings.html",
+        key="ratings",
+        total=count_ratings(workspace),
+        questions=review_study(workspace).questions,
+        rows=[dict(zip(sheet.columns, row, strict=True)) for row in reversed(sheet.rows)],
+    )

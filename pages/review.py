@@ -1,0 +1,53 @@
+from dataclasses import asdict
+
+import streamlit as st
+
+from core.studies import reviews
+from core.studies.worklist import Worklist
+from core.workspace import open_workspace
+from domain.errors import CoxaError
+from domain.findings import Side
+from domain.people import Person
+from pages.session import go_to, worklist_filter
+from pages.widgets.markup import TEMPLATES, mount, notice
+from pages.widgets.viewer import viewer
+
+
+def render(person: Person) -> None:
+    workspace = open_workspace()
+    worklist = Worklist(workspace, person, worklist_filter())
+    code = _case_to_show(worklist)
+    if code is None:
+        st.info("There is no case left to rate in your worklist.")
+        if st.button("Back to the worklist"):
+            go_to("worklist")
+        return
+    try:
+        review = reviews.open_review(workspace, person, code)
+    except CoxaError as error:
+        notice(error, key="missing", problem=True)
+        return
+    st.query_params["case"] = code
+
+    with st.container(key="reading_room", horizontal=True):
+        predictions = review.prediction.views if review.prediction else []
+        viewer(review.case.films, predictions, synthetic=review.case.synthetic)
+        html = TEMPLATES.get_template("review.html").render(
+            review=review,
+            previous=worklist.neighbour(code, forwards=False),
+            next=worklist.neighbour(code, forwards=True),
+            form=reviews,
+            sides=(Side.LEFT, Side.RIGHT, Side.BOTH),
+        )
+        mount("review", key="review", html=html, shown=asdict(review.shown))
+
+
+def _case_to_show(worklist: Worklist) -> str | None:
+    # The panel's last click is read before drawing, which saves a second run for each case.
+    click = st.session_state.get("review", {}).get("click")
+    if click and click["action"] == "saved":
+        st.query_params.clear()
+        return worklist.next_to_rate(after=click["value"])
+    if click:
+        return str(click["value"])
+    return st.query_params.get("case") or worklist.next_to_rate()

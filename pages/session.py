@@ -1,0 +1,37 @@
+"""What a browser tab knows: who is logged in, its pages, and the worklist's filter."""
+
+from collections.abc import Mapping
+from typing import NoReturn
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+from core.access.logins import cookie_name, logged_in
+from core.studies.worklist import Filter
+from core.workspace import open_workspace
+from domain.people import Person
+from pages.widgets.markup import markup
+
+
+def current_person() -> Person:
+    """The gate checks a websocket only when it opens, so every run asks again, fragments too."""
+    workspace = open_workspace()
+    person = logged_in(workspace, st.context.cookies.get(cookie_name(workspace)))
+    if person is None:
+        markup("logged_out.html", key="logged_out")
+        st.stop()
+    return person
+
+
+def register_pages(pages: Mapping[str, StreamlitPage]) -> None:
+    st.session_state.pages = pages
+
+
+def go_to(page: str, **query: str) -> NoReturn:
+    st.switch_page(st.session_state.pages[page], query_params=query)
+
+
+def worklist_filter() -> Filter:
+    """Kept out of the address, where a searched patient id would end up in the browser's history."""
+    chosen: Filter = st.session_state.get("filter", Filter())
+    return chosen

@@ -1,0 +1,11 @@
+// Shows HTML that Python rendered, and reports presses on elements with a data-action.
+export default function ({ parentElement, data, setTriggerValue }) {
+  const root = parentElement.querySelector("div");
+  if (root.shownHtml !== data.html) root.innerHTML = root.shownHtml = data.html;
+  root.onclick = (event) => {
+    const target = event.target.closest("[data-action]");
+    if (!target || event.ctrlKey || event.metaKey) return; // those open a link in a new tab
+    event.preventDefault();
+    setTriggerValue("click", { action: target.dataset.action, value: target.dataset.value ?? "" });
+  };
+}

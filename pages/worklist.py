@@ -1,0 +1,86 @@
+import math
+
+import streamlit as st
+
+from core.jobs import enqueue_prediction, has_unfinished_jobs, start_worker
+from core.studies.worklist import PAGE_SIZE, Filter, Status, Tally, Worklist
+from core.workspace import open_workspace
+from domain.people import Person, Right
+from domain.verdicts import Verdict
+from domain.wording import counted
+from pages.session import go_to, worklist_filter
+from pages.widgets.markup import markup
+
+
+def render(person: Person) -> None:
+    heading, filters = st.container(horizontal=True, vertical_alignment="center"), st.empty()
+    with filters.container(horizontal=True, vertical_alignment="bottom"):
+        worklist = Worklist(open_workspace(), person, _choose_filter())
+    tally = worklist.tally()
+    with heading:
+        _heading(person, worklist, tally)
+    if not tally.cases:
+        filters.empty()
+        advice = (
+            "Add some on the Import page." if person.may(Right.IMPORT) else "A researcher can import some."
+        )
+        st.info(f"There are no cases yet. {advice}")
+        return
+    _cases(worklist)
+
+
+def _choose_filter() -> Filter:
+    # A widget forgets its value on another page, so each starts from the filter that was kept.
+    kept = worklist_filter()
+    for key, value in (("search", kept.search), ("status", kept.status), ("verdict", kept.verdict)):
+        st.session_state.setdefault(key, value)
+    hint = "Case or patient code, words of the report, or an original id or file name"
+    chosen = Filter(
+        search=st.text_input("Search", key="search", placeholder=hint),
+        status=st.segmented_control("Status", list(Status), key="status") or Status.ALL,
+        verdict=st.selectbox(
+            "Prediction",
+            list(Verdict),
+            index=None,
+            key="verdict",
+            format_func=lambda verdict: verdict.headline,
+            placeholder="Any",
+            width=230,
+        ),
+    )
+    if chosen != kept:
+        st.session_state.filter, st.session_state.page = chosen, 0
+    return chosen
+
+
+def _heading(person: Person, worklist: Worklist, tally: Tally) -> None:
+    st.title("Worklist", anchor=False, width="content")
+    if not tally.cases:
+        return
+    st.progress(
+        tally.rated / tally.cases, f"You have rated {tally.rated:,} of {counted(tally.cases, 'case')}"
+    )
+    workspace = open_workspace()
+    can_predict = tally.unpredicted and person.may(Right.IMPORT) and not has_unfinished_jobs(workspace)
+    if can_predict and st.button(f"Predict {counted(tally.unpredicted, 'new case')}"):
+        enqueue_prediction(workspace)
+        start_worker(workspace)
+        go_to("import")
+    upcoming = worklist.next_to_rate()
+    label = "Continue reviewing" if tally.rated else "Start reviewing"
+    if st.button(label, type="primary", disabled=not upcoming) and upcoming:
+        go_to("review", case=upcoming)
+
+
+def _cases(worklist: Worklist) -> None:
+    matches = worklist.count()
+    pages = max(1, math.ceil(matches / PAGE_SIZE))
+    page = min(st.session_state.get("page", 0), pages - 1)
+    click = markup(
+        "worklist.html", key="cases", lines=worklist.page(page), matches=matches, page=page, pages=pages
+    )
+    if click and click.action == "open":
+        go_to("review", case=click.value)
+    if click and click.action == "page":
+        st.session_state.page = int(click.value)
+        st.rerun()

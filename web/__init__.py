@@ -1,0 +1,1 @@
+"""The login gate, and the routes that serve films and downloads and take answers (ASGI)."""

@@ -1,0 +1,25 @@
+"""What happens when the server starts, however it was started."""
+
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import streamlit as st
+
+from core.access.invitations import invite_first_researcher
+from core.jobs import has_unfinished_jobs, start_worker
+from core.site import base_url
+from core.workspace import open_workspace
+
+
+@asynccontextmanager
+async def lifespan(app: st.App) -> AsyncIterator[None]:
+    workspace = open_workspace()
+    if has_unfinished_jobs(workspace):
+        start_worker(workspace)
+    url = base_url(st.get_option("server.address"), st.get_option("server.port"))
+    message = f"\nCoxa is serving {workspace.folder} at {url}\n"
+    if link := invite_first_researcher(workspace):
+        message += f"\nCreate the first researcher with this one-time link:\n\n  {url}{link}\n"
+    print(message, file=sys.stderr, flush=True)
+    yield
