@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: demo test lint install
+.PHONY: demo test lint bench install
 
 demo: $(INSTALLED)
 	$(BIN)/coxa demo
@@ -15,6 +15,9 @@ lint: $(INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --cache-dir .import_linter_cache
+
+bench: $(INSTALLED)
+	$(BIN)/python -m benchmarks
 
 install: $(INSTALLED)
 

@@ -17,6 +17,7 @@ from domain.records import TextKind
 def list_cases(workspace: Workspace) -> Iterator[dict[str, Any]]:
     query = (
         select(Case, film_count(), Text.body, Prediction)
+        .select_from(Case)
         .outerjoin(Text, Text.id == current_text_id(TextKind.ORIGINAL))
         .outerjoin(Prediction, Prediction.id == current_prediction_id())
         .options(joinedload(Case.patient), selectinload(Case.labels))

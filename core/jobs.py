@@ -76,6 +76,7 @@ def end_job(workspace: Workspace, job_id: int, state: JobState, result: dict[str
         job.arguments = {}
         if job.state in UNFINISHED:
             job.state, job.result = state, result
+    workspace.forget_deleted()
     for folder in (Path(source).parent for source in sources):
         if folder.parent == workspace.uploads and folder.name != "..":
             shutil.rmtree(folder, ignore_errors=True)
@@ -91,6 +92,7 @@ def clear_finished_jobs(workspace: Workspace) -> None:
     """With them go their lists of problems, which name files."""
     with workspace.write() as session:
         session.execute(delete(Job).where(Job.state.not_in(UNFINISHED)))
+    workspace.forget_deleted()
 
 
 def start_worker(workspace: Workspace) -> None:

@@ -2,7 +2,7 @@
 
 import os
 import secrets
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, closing
 from functools import cache
 from pathlib import Path
 
@@ -48,6 +48,11 @@ class Workspace:
     def write(self) -> AbstractContextManager[Session]:
         """Commits on leaving. Writers take turns, so keep slow work outside."""
         return self._writers.begin()
+
+    def forget_deleted(self) -> None:
+        """Deleted values linger in the database's write-ahead log until it is emptied."""
+        with closing(self.engine.raw_connection()) as connection:
+            connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def pixels_file(self, digest: str) -> Path:
         return self.folder / "pixels" / digest[:2] / f"{digest}.gz"

@@ -6,6 +6,6 @@ class Recipe:
     """How to train a classifier."""
 
     backbone: str = "timm/convnext_tiny.fb_in22k_ft_in1k"
-    epochs: int = 12
+    epochs: int = 10
     seed: int = 0
     each_case_a_patient: bool = False

@@ -13,7 +13,7 @@ from models.backbone import STRIDE
 
 TOP_CELLS = 3
 HIDDEN = 96
-DROPOUT = 0.2
+DROPOUT = 0.35
 NEVER = -1e4  # the logit of a cell that only pads a batch
 
 
@@ -35,11 +35,9 @@ class Encoder(nn.Module):
         if STRIDE not in strides:
             raise CoxaError(f"The backbone in {folder} has no stage with a stride of {STRIDE} pixels.")
         stage = len(strides) - 1 - strides[::-1].index(STRIDE)
-        self.stages: Any = timm.create_model(
-            source, pretrained=True, features_only=True, out_indices=(stage,)
-        )
+        self.stages = timm.create_model(source, pretrained=True, features_only=True, out_indices=(stage,))
         for name in ("mean", "std"):
-            self.register_buffer(name, 255 * torch.tensor(self.stages.pretrained_cfg[name]).view(1, -1, 1, 1))
+            self.register_buffer(name, 255 * torch.tensor(outline.pretrained_cfg[name]).view(1, -1, 1, 1))
         self.eval().requires_grad_(False)
 
     def forward(self, pictures: Tensor) -> Tensor:

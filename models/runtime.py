@@ -43,6 +43,12 @@ def has_accelerator() -> bool:
     return best_device().type != "cpu"
 
 
+def cpu_has_bf16() -> bool:
+    import openvino
+
+    return "BF16" in openvino.Core().get_property("CPU", "OPTIMIZATION_CAPABILITIES")
+
+
 def on_torch(module: "torch.nn.Module", device: "torch.device") -> Network:
     import torch
 
@@ -62,10 +68,9 @@ def on_openvino(build: Build, *, key: str, channels: int, allow_bf16: bool) -> N
     folder = user_cache_path("coxa") / "graphs" / f"{key}-{GRAPH_FORMAT}-{openvino.__version__.split('-')[0]}"
     if not folder.is_dir():
         _convert(build(), channels, folder)
-    core = openvino.Core()
-    bf16 = allow_bf16 and "BF16" in core.get_property("CPU", "OPTIMIZATION_CAPABILITIES")
+    bf16 = allow_bf16 and cpu_has_bf16()
     options = {"INFERENCE_PRECISION_HINT": "bf16" if bf16 else "f32", "ENABLE_CPU_PINNING": False}
-    compiled = core.compile_model(folder / "graph.xml", "CPU", options)
+    compiled = openvino.Core().compile_model(folder / "graph.xml", "CPU", options)
     return lambda batch: list(compiled(batch).to_tuple())
 
 

@@ -18,7 +18,7 @@ from models.networks import NEVER, Head, best_device, top_mean
 from models.runtime import Array
 
 BATCH_CASES = 16
-LEARNING_RATE = 2e-3
+LEARNING_RATE = 1e-3
 WEIGHT_DECAY = 0.05
 AVERAGED_EPOCHS = 2  # the weights kept are a running average over about this many epochs
 SAMPLE_CASES = 200  # enough to learn each channel's mean and spread

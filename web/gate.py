@@ -19,10 +19,12 @@ from domain.people import Person, Right
 
 LOGIN_PATH = "/login"
 POLICY_VIOLATION = 1008
+STREAMLIT_INLINE_SCRIPT = "sha256-THxz9J9+wf7rhwR2YkXJoSZ13UCmYyC+3lNDv2+8ugA="  # one line in its index.html
 SECURITY_HEADERS = {
     # Streamlit loads inline components from blobs, and styles its widgets inline.
     "Content-Security-Policy": (
-        "default-src 'self'; script-src 'self' blob:; style-src 'self' 'unsafe-inline'; "
+        f"default-src 'self'; script-src 'self' blob: '{STREAMLIT_INLINE_SCRIPT}'; "
+        "style-src 'self' 'unsafe-inline'; "
         "img-src 'self' data: blob:; font-src 'self' data:; frame-ancestors 'none'; "
         "form-action 'self'; base-uri 'self'; object-src 'none'"
     ),

@@ -60,7 +60,8 @@ def decode_dicom(data: bytes) -> tuple[Film, Header]:
 def _check_is_radiograph(dataset: Dataset, data: bytes) -> None:
     if not any(dataset.get(keyword) for keyword in PIXEL_KEYWORDS):
         # pydicom drops a compressed pixel element whose end is missing; its tag is still in the file.
-        raise CoxaError(CUT_SHORT if b"\xe0\x7f\x10\x00O" in data else "it is DICOM, but holds no image")
+        dropped = "PixelData" not in dataset and b"\xe0\x7f\x10\x00O" in data
+        raise CoxaError(CUT_SHORT if dropped else "it is DICOM, but holds no image")
     modality = text(dataset, "Modality").upper()
     if modality not in RADIOGRAPH_MODALITIES:
         raise CoxaError(f"its modality is {modality[:8]}, which is not a radiograph")

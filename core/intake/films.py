@@ -23,7 +23,8 @@ class Arrival:
     """A file that is ready to be filed. Without a film, this very file was imported before."""
 
     path: Path
-    contents: list[Key]
+    contents: list[Key]  # what it holds, together with its name
+    copy_of: Key | None  # its pixels alone, if it has no header to go by
     names: list[Key]
     awaited_as: list[Key]
     film: StoredFilm | None
@@ -33,7 +34,11 @@ class Arrival:
 
     @property
     def keys(self) -> list[Key]:
-        return [*self.contents, *self.awaited_as, *filter(None, (self.study, self.accession))]
+        return [*self.contents, *self.awaited_as, *self.own_keys]
+
+    @property
+    def own_keys(self) -> list[Key]:
+        return list(filter(None, (self.copy_of, self.study, self.accession)))
 
 
 def receive(workspace: Workspace, path: Path) -> Arrival | Problem:
@@ -45,7 +50,7 @@ def receive(workspace: Workspace, path: Path) -> Arrival | Problem:
     film, header = None, Header()
     try:
         data = read_bytes(path)
-        contents = [key(IdentifierKind.CONTENT, hashlib.sha256(data).hexdigest())]
+        contents = [key(IdentifierKind.CONTENT, f"{hashlib.sha256(data).hexdigest()}/{path.name}")]
         with workspace.read() as session:
             known = session.scalar(select(Identifier.case_id).where(Identifier.digest == contents[0].digest))
         if not known:
@@ -54,13 +59,16 @@ def receive(workspace: Workspace, path: Path) -> Arrival | Problem:
     except CoxaError as error:
         return Problem(str(path), str(error))
     identity = header.identity
+    copy_of = None
     if film and not (identity.study_uid or identity.accession_number):
-        # With nothing else to go by, the same pixels saved again are the same film.
-        contents.append(key(IdentifierKind.CONTENT, f"{film.digest}/{identity.patient_id}"))
+        pixels = f"{film.digest}/{identity.patient_id}"
+        copy_of = key(IdentifierKind.CONTENT, pixels)
+        contents.append(key(IdentifierKind.CONTENT, f"{pixels}/{path.name}"))
     names = [*path_names(str(path)), *path_names(str(path.with_suffix("")))]
     return Arrival(
         path=path,
         contents=contents,
+        copy_of=copy_of,
         names=[key(IdentifierKind.FILE, name) for name in names],
         awaited_as=[key(IdentifierKind.AWAITED_FILE, name) for name in names],
         film=film,
@@ -72,13 +80,16 @@ def receive(workspace: Workspace, path: Path) -> Arrival | Problem:
     )
 
 
-def file_arrival(register: Register, arrival: Arrival, outcome: ImportOutcome) -> Case:
-    """Raises CoxaError, having changed nothing, if the film contradicts the case that it belongs to."""
-    case = next((case for key in arrival.contents for case in register.find(key)), None)
-    case = case or _case_for(register, arrival) or register.create(arrival.study or arrival.contents[0])
-    register.attach(
-        case, [*arrival.contents, *arrival.names, *filter(None, (arrival.study, arrival.accession))]
-    )
+def file_arrival(register: Register, arrival: Arrival, outcome: ImportOutcome, *, listed: bool) -> Case:
+    """Raises CoxaError, having changed nothing, if the film contradicts the case that it belongs to.
+
+    A renamed copy of a film is that film, unless it is `listed` in a table, which then has the say.
+    """
+    case = register.first(arrival.contents) or _case_for(register, arrival)
+    if case is None and arrival.copy_of and not listed:
+        case = register.first([arrival.copy_of])
+    case = case or register.create(arrival.study or arrival.contents[0])
+    register.attach(case, [*arrival.contents, *arrival.names, *arrival.own_keys])
     register.detach(case, arrival.awaited_as)
     film, header = arrival.film, arrival.header
     if film is None or film.digest in {held.digest for held in case.films}:
@@ -100,8 +111,8 @@ def _case_for(register: Register, arrival: Arrival) -> Case | None:
     for key in filter(None, (arrival.study, arrival.accession, *arrival.awaited_as)):
         cases = register.find(key)
         if key is not arrival.study:
-            own_keys = list(filter(None, (arrival.study, arrival.accession)))
-            cases = [case for case in cases if not any(goes_by_another(case, own) for own in own_keys)]
+            stated = list(filter(None, (arrival.study, arrival.accession)))
+            cases = [case for case in cases if not any(goes_by_another(case, own) for own in stated)]
         matching = [case for case in cases if not register.is_other_patient(case, patient_id)]
         if len(matching) == 1:
             return matching[0]

@@ -10,7 +10,7 @@ from core.intake import fracatlas
 from core.intake.entries import Entry, TableOptions, read_entries
 from core.intake.films import Arrival, file_arrival, receive
 from core.intake.outcome import ImportOutcome, Problem
-from core.intake.register import Register
+from core.intake.register import Register, path_names
 from core.intake.rows import Joiner
 from core.parallel import batched, map_ahead
 from core.workspace import Workspace
@@ -39,7 +39,8 @@ def run_import(
     files = _find_files(paths, skip=[workspace.folder, *filter(None, [table])])
     from_layout = fracatlas.entries_for(files)
 
-    imported = _import_films(workspace, files, outcome, progress)
+    listed = {path_names(file)[-1].casefold() for entry in (*from_layout, *rows) for file in entry.files}
+    imported = _import_films(workspace, files, listed, outcome, progress)
     unread = {problem.source for problem in outcome.problems}
     _import_rows(
         workspace, [entry for entry in from_layout if entry.source not in unread], imported, outcome, progress
@@ -61,7 +62,7 @@ def _find_files(paths: Sequence[Path], skip: Sequence[Path]) -> list[Path]:
 
 
 def _import_films(
-    workspace: Workspace, files: list[Path], outcome: ImportOutcome, progress: Progress
+    workspace: Workspace, files: list[Path], listed: set[str], outcome: ImportOutcome, progress: Progress
 ) -> set[str]:
     """Returns the codes of the films' cases."""
     codes = set()
@@ -74,8 +75,11 @@ def _import_films(
         with workspace.write() as session:
             register = Register(session, workspace.pseudonyms, keys, patient_ids)
             for arrival in arrivals:
+                is_listed = not listed.isdisjoint(
+                    {arrival.path.name.casefold(), arrival.path.stem.casefold()}
+                )
                 try:
-                    codes.add(file_arrival(register, arrival, outcome).code)
+                    codes.add(file_arrival(register, arrival, outcome, listed=is_listed).code)
                 except CoxaError as error:
                     outcome.problems.append(Problem(str(arrival.path), str(error)))
         outcome.new_cases += register.cases_added

@@ -34,7 +34,7 @@ class Key:
 def path_names(path: str) -> list[str]:
     """What a file may be called in a table, from the most exact to the least: a/b.png, b.png."""
     parts = [part for part in re.split(r"[\\/]", path) if part not in ("", ".")][-PATH_DEPTH:]
-    return ["/".join(parts[start:]) for start in range(len(parts))]
+    return ["/".join(parts[start:]) for start in range(len(parts))] or [path]
 
 
 class Register:
@@ -61,6 +61,9 @@ class Register:
 
     def find(self, key: Key) -> list[Case]:
         return list(self._cases[key.digest])
+
+    def first(self, keys: Iterable[Key]) -> Case | None:
+        return next((case for key in keys for case in self._cases[key.digest]), None)
 
     def create(self, seed: Key) -> Case:
         codes = (self.pseudonyms.code("case", f"{seed.digest}/{attempt}") for attempt in count())

@@ -66,7 +66,7 @@ def gather_cohort(workspace: Workspace, *, each_case_a_patient: bool = False) ->
             label = best_label(case.labels, as_reference=split is not Split.TRAIN)
             if label and (kind := _as_class(label.fracture, classes)):
                 members.append(Member(case, patients[case].code, split, label, kind))
-        cohort = Cohort(members, classes, synthetic)
+        cohort = Cohort(_without_leaks(members), classes, synthetic)
         _check_every_class_is_there(cohort)
         return cohort
 
@@ -121,6 +121,16 @@ def _deal(patients: dict[Case, Patient], labelled: dict[Case, FractureType]) -> 
         stratum.sort(key=lambda patient: (patient.split is None, patient.digest))
         for patient, split in zip(stratum, cycle(DEAL), strict=False):
             patient.split = patient.split or split
+
+
+def _without_leaks(members: list[Member]) -> list[Member]:
+    """Archives hold one film under two patients. It stays only in the latest part that has it."""
+    order = list(Split)
+    latest: dict[str, int] = defaultdict(int)
+    for member in members:
+        for film in member.case.films:
+            latest[film.digest] = max(latest[film.digest], order.index(member.split))
+    return [m for m in members if all(order[latest[film.digest]] is m.split for film in m.case.films)]
 
 
 def _check_every_class_is_there(cohort: Cohort) -> None:

@@ -12,7 +12,7 @@ NAME = "review"
 POINTS = 7  # as in Paalvast et al.
 STATEMENTS = {
     "prediction_right": "The prediction is right",
-    "report_content": "The generated report has the detail I need",
+    "report_content": "The generated report says enough",
     "report_language": "Its language suits a medical report",
 }
 

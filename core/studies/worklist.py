@@ -118,12 +118,16 @@ class Worklist:
             Patient.code.istartswith(search, autoescape=True),
             Patient.digest == pseudonyms.digest(PATIENT, search),
         )
-        in_report = (Text.kind == TextKind.ORIGINAL) & Text.body.icontains(search, autoescape=True)
+        # SQLite ignores case only in ASCII.
+        spellings = (
+            {search} if search.isascii() else {search, search.lower(), search.upper(), search.capitalize()}
+        )
+        has_words = or_(*(Text.body.icontains(spelling, autoescape=True) for spelling in spellings))
         return or_(
             Case.code.istartswith(search, autoescape=True),
             Case.id.in_(select(Identifier.case_id).where(Identifier.digest.in_(digests))),
             Case.patient_id.in_(select(Patient.id).where(is_patient)),
-            Case.id.in_(select(Text.case_id).where(in_report)),
+            Case.id.in_(select(Text.case_id).where(Text.kind == TextKind.ORIGINAL, has_words)),
         )
 
 

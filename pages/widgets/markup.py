@@ -54,5 +54,5 @@ def static(name: str) -> str:
 def _component(script: str) -> ComponentRenderer:
     css = static("common.css") + static(f"{script}.css")
     return st.components.v2.component(
-        f"coxa_{script}", html="<div></div>", js=static(f"{script}.js"), css=css
+        f"coxa_{script}", html='<div id="root"></div>', js=static(f"{script}.js"), css=css
     )

@@ -7,6 +7,9 @@ from db import StoredFilm, ViewPrediction
 from pages.widgets.formats import percent
 from pages.widgets.markup import TEMPLATES, mount
 
+VIEWS = {"LL": "Lateral", "RL": "Lateral"}
+SIDES = {"L": "left", "R": "right"}
+
 
 def viewer(films: Sequence[StoredFilm], predictions: Sequence[ViewPrediction], *, synthetic: bool) -> None:
     prediction_of = {prediction.film_id: prediction for prediction in predictions}
@@ -18,7 +21,8 @@ def viewer(films: Sequence[StoredFilm], predictions: Sequence[ViewPrediction], *
 
 
 def _view(position: int, film: StoredFilm, prediction: ViewPrediction | None) -> dict[str, Any]:
-    name = " ".join(str(film.header[field]) for field in ("view", "laterality") if field in film.header)
+    view, side = film.header.get("view", ""), film.header.get("laterality", "")
+    name = ", ".join(filter(None, (VIEWS.get(view, view), SIDES.get(side, ""))))
     return {
         "title": name or f"View {position}",
         "scores": _scores(prediction) if prediction else "",

@@ -43,7 +43,10 @@ def break_femur(
         # An endless plane would slice the trochanters too.
         beyond = np.maximum(beyond, np.maximum(x - 42, z - 48))
 
-    half_gap = 0.0 if pattern is Pattern.GARDEN_1 else rng.uniform(0.55, 1.4)
+    # Undisplaced cracks run from plain to all but occult, as real ones do.
+    half_gap = rng.uniform(0.55, 1.4) if displaced else rng.uniform(0.06, 0.55)
+    if pattern is Pattern.GARDEN_1:
+        half_gap = 0.0
     head = upper.density * ramp(beyond, 0.5 - half_gap, -0.5 - half_gap)
     shaft = femur.density.copy()
     shaft_top = shaft[:, : head.shape[1]]
@@ -73,7 +76,7 @@ def _beyond_surface(
 ) -> Array:
     """Millimetres from the fracture surface, positive towards the shaft."""
     x, y, z = bone.coordinates()
-    lean = float(beam[0] / beam[1] + rng.normal(0, 0.08))
+    lean = float(beam[0] / beam[1] + rng.normal(0, 0.12))
     x, z = x - float(centre[0]) - lean * y, z - float(centre[2])
     across, down = float(normal[0]), float(normal[2])
     samples = (1, 256)  # more voxels than any line across the bone
@@ -89,10 +92,10 @@ def _displace(
     """The poses of the head and the shaft. A positive turn about y lifts the neck's stump: varus."""
     upwards = np.cross(Y_AXIS, normal)
     if pattern is Pattern.GARDEN_1:
-        head = turn(Y_AXIS, -rng.uniform(8, 16))
-        return head, shift(move(head, centre) - centre - normal * rng.uniform(5, 8) - upwards * 1.5)
+        head = turn(Y_AXIS, -rng.uniform(3, 12))
+        return head, shift(move(head, centre) - centre - normal * rng.uniform(1, 5) - upwards * 0.5)
     if not displaced:
-        return np.eye(4), shift(upwards * rng.uniform(1, 3)) @ turn(Y_AXIS, rng.uniform(-2, 2), centre)
+        return np.eye(4), shift(upwards * rng.uniform(0, 1.2)) @ turn(Y_AXIS, rng.uniform(-0.5, 0.5), centre)
 
     if pattern is Pattern.GARDEN_3:
         varus, slip, opening = rng.uniform(14, 28), rng.uniform(6, 11), rng.uniform(-7, -2)

@@ -13,13 +13,13 @@ from domain.findings import Findings, FractureType, Language, Side
 # Share of all cases, type, pattern, displaced.
 _OUTCOMES = (
     (0.45, FractureType.NONE, None, None),
-    (0.045, FractureType.NECK, Pattern.GARDEN_1, False),
-    (0.05, FractureType.NECK, Pattern.GARDEN_2, False),
-    (0.10, FractureType.NECK, Pattern.GARDEN_3, True),
-    (0.105, FractureType.NECK, Pattern.GARDEN_4, True),
-    (0.075, FractureType.TROCHANTERIC, Pattern.AO_A1, False),
-    (0.075, FractureType.TROCHANTERIC, Pattern.AO_A1, True),
-    (0.10, FractureType.TROCHANTERIC, Pattern.AO_A2, True),
+    (0.07, FractureType.NECK, Pattern.GARDEN_1, False),
+    (0.08, FractureType.NECK, Pattern.GARDEN_2, False),
+    (0.075, FractureType.NECK, Pattern.GARDEN_3, True),
+    (0.075, FractureType.NECK, Pattern.GARDEN_4, True),
+    (0.12, FractureType.TROCHANTERIC, Pattern.AO_A1, False),
+    (0.06, FractureType.TROCHANTERIC, Pattern.AO_A1, True),
+    (0.07, FractureType.TROCHANTERIC, Pattern.AO_A2, True),
 )
 # Even a full link leaves a few cases on the other scanners, or matching would have no controls to find.
 _STRONGEST_LINK = 0.94

@@ -1,6 +1,6 @@
 // Shows HTML that Python rendered, and reports presses on elements with a data-action.
 export default function ({ parentElement, data, setTriggerValue }) {
-  const root = parentElement.querySelector("div");
+  const root = parentElement.querySelector("#root");
   if (root.shownHtml !== data.html) root.innerHTML = root.shownHtml = data.html;
   root.onclick = (event) => {
     const target = event.target.closest("[data-action]");

@@ -3,7 +3,7 @@ const DRAFT_DELAY_MS = 400;
 const CASE_KEYS = { ArrowLeft: "p", ArrowRight: "n" };
 
 export default function ({ parentElement, data, setTriggerValue }) {
-  const root = parentElement.querySelector("div");
+  const root = parentElement.querySelector("#root");
   const shown = JSON.stringify(data.shown);
   // A rerun on the same case must not wipe what is being typed.
   if (root.shown !== shown || root.leaving) {

@@ -1,10 +1,10 @@
 // The film viewer. It shows the preview at once, then works on the film's own 16-bit values.
 const MIN_ZOOM = 0.25, MAX_ZOOM = 60;
 const WINDOW_DRAG_PX = 400; // a drag this long moves the level by one window, or widens it e-fold
-const EVIDENCE_COLOUR = [255, 150, 40], EVIDENCE_OPACITY = 0.55;
+const EVIDENCE_COLOUR = [255, 150, 40], EVIDENCE_OPACITY = 0.38;
 
 export default function ({ parentElement, data }) {
-  const root = parentElement.querySelector("div");
+  const root = parentElement.querySelector("#root");
   const shown = JSON.stringify([data.html, data.views]);
   if (root.shown !== shown) {
     root.listeners?.abort();

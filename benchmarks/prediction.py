@@ -1,0 +1,37 @@
+"""The starter model on one film: Coxa's path against plain fp32 PyTorch with the same weights and input."""
+
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+import torch
+
+from benchmarks.inputs import synthetic_films
+from benchmarks.timing import compare, seconds
+from core.imaging import read_radiograph
+from core.prediction.catalogue import SHIPPED, STARTER, load_model
+from models.features import Picture, to_input
+from models.networks import Encoder, Head
+from models.runtime import cpu_has_bf16, has_accelerator
+
+CASES = 10
+
+
+def run(scratch: Path, film: Path) -> None:
+    model = load_model(SHIPPED, STARTER)
+    encoder, head = Encoder(model.card.backbone.folder()), Head.from_weights(model.weights)
+
+    @torch.inference_mode()
+    def plain(picture: Picture) -> float:
+        return float(head(encoder(torch.from_numpy(to_input(picture))))[0].sigmoid())
+
+    def ours(picture: Picture) -> float:
+        return float(model.classifier.score([picture]).probabilities[1])
+
+    paths = [film, *synthetic_films(scratch, CASES)]
+    pictures = [read_radiograph(path).film.fitted(model.card.backbone.input_side) for path in paths]
+    difference = max(abs(plain(picture) - ours(picture)) for picture in pictures)  # also warms both up
+    times = [[seconds(partial(way, picture), 3) for way in (plain, ours)] for picture in pictures]
+    device = "a GPU" if has_accelerator() else f"a CPU {'with' if cpu_has_bf16() else 'without'} bf16"
+    compare(f"One film on {device}", "plain PyTorch on the CPU", *map(median, zip(*times, strict=True)))
+    print(f"Largest difference in probability over {len(pictures)} films: {difference:.6f}")

@@ -1,0 +1,121 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from core.access.accounts import change_user
+from core.case_list import list_cases
+from core.demo.setup import prepare_demo
+from core.studies.ratings import ratings_sheet
+from domain.findings import Language
+from tests.serving import log_in
+from tests.support import PASSWORD, dicom, noise, stored_bytes, table
+
+ORANGE_PIXELS = """canvas => {
+    const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+    return data.filter((red, index) => index % 4 === 0 && red > data[index + 2] + 40).length;
+}"""
+
+
+@pytest.fixture
+def cases(workspace):
+    prepare_demo(workspace, cases=3, language=Language.DUTCH, scanner_link=0)
+    return sorted(list_cases(workspace), key=lambda case: case["id"])
+
+
+def expect_case(page, case):
+    expect(page.get_by_role("heading", name=case["id"])).to_be_visible()
+
+
+def test_cases_are_rated_by_keyboard_and_nothing_typed_is_lost(page, server, workspace, cases):
+    log_in(page, server, "clinician", "/review")
+    expect_case(page, cases[0])
+    expect(page.get_by_label("Generated report", exact=True)).to_contain_text("Conclusie:")
+    page.keyboard.type("45\n")
+    expect(page.get_by_text('Not saved. Rate "Its language suits a medical report"')).to_be_visible()
+    with page.expect_response("**/reviews/draft"):
+        page.keyboard.type("c half a thought")
+    page.reload()
+    expect(page.get_by_label("Comment")).to_have_value(" half a thought")
+    page.keyboard.type("6\n\n\n")  # an impatient hand stores one answer, and none for the next case
+    expect_case(page, cases[1])
+    expect(page.locator("input:checked")).to_have_count(0)
+    assert [row[5:9] for row in ratings_sheet(workspace).rows] == [[4, 5, 6, "half a thought"]]
+
+    page.keyboard.type("3")
+    page.keyboard.press("ArrowRight")
+    expect_case(page, cases[2])
+    page.keyboard.press("p")
+    expect_case(page, cases[1])
+    expect(page.locator("input:checked")).to_have_value("3")
+
+    server.process.kill()
+    page.keyboard.type("22\n")
+    expect(page.get_by_text("Not saved. The server cannot be reached.")).to_be_visible()
+    expect(page.locator("input:checked")).to_have_count(3)
+
+
+def test_the_worklist_filters_and_the_evidence_shows(page, server, cases):
+    log_in(page, server, "clinician")
+    expect(page.locator(".worklist .tag")).to_have_text(["synthetic"] * 3)
+    suspect = max(cases, key=lambda case: case["p_fracture"])
+    page.get_by_label("Search").fill(suspect["id"].lower())
+    page.keyboard.press("Enter")
+    expect(page.locator(".worklist a")).to_have_text([suspect["id"]])
+    page.get_by_role("button", name="Start reviewing").click()
+    expect(page.locator(".pane[data-ready]")).to_have_count(2)
+    assert sum(canvas.evaluate(ORANGE_PIXELS) for canvas in page.locator("canvas").all()) == 0
+    page.keyboard.press("e")
+    assert sum(canvas.evaluate(ORANGE_PIXELS) for canvas in page.locator("canvas").all()) > 100
+    page.get_by_role("link", name="Worklist").click()
+    expect(page.locator(".worklist a")).to_have_text([suspect["id"]])
+
+
+def test_an_upload_is_imported_and_goes_to_the_starter(page, server, workspace, source):
+    film = dicom(source / "CANARY.dcm", noise(1), AccessionNumber="A1", PatientName="CANARY^Anna")
+    (source / "*notes*.txt").write_text("not a film")
+    log_in(page, server, "researcher", "/import")
+    uploads = page.locator("input[type=file]")
+    with page.expect_response("**/upload_file/**"):
+        uploads.last.set_input_files(
+            table(source / "t.csv", ["accession", "report"], ["A1", "Geen fractuur."])
+        )
+    uploads.first.set_input_files([film, source / "*notes*.txt"])
+    expect(page.get_by_text("CANARY.dcm")).to_be_visible()
+    page.get_by_role("button", name="Import and predict").click()
+    expect(page.get_by_text("Predicted 1 case.")).to_be_visible(timeout=300_000)
+    expect(page.get_by_text("*notes*.txt: it is not an image")).to_be_visible()
+    assert [(case["model"], case["report"]) for case in list_cases(workspace)] == [
+        ("starter", "Geen fractuur.")
+    ]
+    assert list(workspace.uploads.iterdir()) == []
+    assert b"CANARY" not in stored_bytes(workspace)
+
+
+def test_an_invited_user_gets_their_roles_pages_until_disabled(new_page, server, workspace):
+    researcher, guest = new_page(), new_page()
+    log_in(researcher, server, "researcher", "/users")
+    researcher.get_by_role("button", name="Make a one-time link").click()
+    link = researcher.get_by_text(re.compile("/join/")).inner_text()
+    guest.goto(link)
+    guest.get_by_label("User name").fill("<b>*guest*</b>")
+    guest.get_by_label("Password").fill(PASSWORD)
+    guest.get_by_label("The same again").fill(PASSWORD)
+    guest.keyboard.press("Enter")
+    expect(guest.get_by_text("<b>*guest*</b> · clinician")).to_be_visible()
+    expect(guest.get_by_test_id("stTopNavLink").filter(visible=True)).to_have_text(["Worklist", "Review"])
+    assert guest.request.get(link).status == 410
+
+    researcher.reload()
+    researcher.get_by_role("row", name="guest").get_by_role("button", name="Disable").click()
+    expect(researcher.get_by_text("(disabled)")).to_be_visible()
+    guest.get_by_role("link", name="Review").click()
+    expect(guest.get_by_text("Your login has ended.")).to_be_visible()
+
+
+def test_a_rater_gets_no_case(page, server, workspace, source):
+    log_in(page, server, "rater", "/review")
+    expect(page.get_by_text("No study is open to you.")).to_be_visible()
+    change_user(workspace, "rater", active=False)
+    page.reload()
+    expect(page.get_by_role("button", name="Log in")).to_be_visible()

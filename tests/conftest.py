@@ -1,0 +1,46 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from core.access.accounts import add_user
+from core.workspace import open_workspace
+from domain.people import Role
+from tests.support import PASSWORD, SHARED
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _away_from_the_users_own_workspace(tmp_path_factory):
+    os.environ["COXA_WORKSPACE"] = str(tmp_path_factory.mktemp("default") / "workspace")
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    opened = open_workspace(tmp_path / "workspace")
+    yield opened
+    opened.engine.dispose()
+
+
+@pytest.fixture
+def source(tmp_path) -> Path:
+    """A folder for the files that a test imports."""
+    (tmp_path / "source").mkdir()
+    return tmp_path / "source"
+
+
+@pytest.fixture
+def clinician(workspace):
+    return add_user(workspace, "clinician", PASSWORD, Role.CLINICIAN)
+
+
+@pytest.fixture(scope="session")
+def shared() -> Path:
+    if not SHARED.is_dir():
+        pytest.skip("the real data is not beside this checkout, in ../shared/data")
+    return SHARED

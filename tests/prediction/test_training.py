@@ -1,0 +1,103 @@
+"""Training on a planted mark, with a tiny untrained backbone from a folder, so that it takes seconds."""
+
+import csv
+
+import numpy as np
+import pytest
+import timm
+import torch
+from PIL import Image
+
+from core.intake import run_import
+from core.prediction.catalogue import load_model
+from core.prediction.cohort import gather_cohort
+from domain.errors import CoxaError
+from domain.records import Split
+from models.networks import Head
+from tests.support import coxa, coxa_json, png, table
+
+
+def marked_film(path, seed, kind):
+    random = np.random.default_rng(seed)
+    pixels = random.normal(120, 10, (96, 80)).clip(0, 255).astype(np.uint8)
+    row, column = random.integers(10, 60, 2)
+    if kind == "neck":
+        pixels[row : row + 12, column : column + 12] = 255
+    elif kind == "trochanteric":
+        pixels[row : row + 12, column : column + 12] = 0
+    Image.fromarray(pixels).save(path)
+    return path
+
+
+def labelled(workspace, source, labels, *, start=0, patients=True):
+    numbered = list(enumerate(labels, start))
+    rows = [[f"{number}.png", number if patients else "", label] for number, label in numbered]
+    films = [marked_film(source / f"{number}.png", number, label) for number, label in numbered]
+    run_import(workspace, films, table(source / "t.csv", ["file", "patient_id", "fracture"], *rows))
+
+
+def test_a_trained_model_finds_the_mark_in_unseen_films(workspace, source, tmp_path):
+    torch.manual_seed(0)
+    timm.models.save_for_hf(timm.create_model("test_resnet"), tmp_path / "backbone", safe_serialization=True)
+    labelled(workspace, source, ["none", "neck", "trochanteric"] * 20)
+    where = ("-w", workspace.folder)
+    (trained,) = coxa_json("train", "classifier", "--backbone", tmp_path / "backbone", "--epochs", 30, *where)
+    assert trained["classes"] == ["none", "neck", "trochanteric"]
+    assert (trained["figures"]["AUC"]["value"], trained["figures"]["AUC"]["n"]) == (1, 6)
+    with (workspace.logs / f"cohort-{trained['version']}.csv").open(encoding="utf-8-sig") as record:
+        assert [row["split"] for row in csv.DictReader(record)].count("train") == 42
+
+    coxa("model", "use", "classifier-1", *where)
+    unseen = [marked_film(source / f"new-{kind}.png", 999, kind) for kind in ("none", "neck", "trochanteric")]
+    clear, neck, trochanteric = coxa_json("predict", *unseen, *where)
+    assert "Suspected femoral neck fracture." in neck["report"]
+    assert "Suspected trochanteric fracture." in trochanteric["report"]
+    assert clear["verdict"].startswith("not cleared")  # fourteen neck patients are too few
+    assert {line["model_version"] for line in coxa_json("predict", *where)} == {trained["version"]}
+
+    (tmp_path / "backbone" / "model.safetensors").write_bytes(b"other weights")
+    with pytest.raises(CoxaError, match="not the ones"):
+        load_model(workspace.models, "classifier-1").card.backbone.folder()
+
+
+def test_later_imports_move_nobody_in_the_split(workspace, source):
+    labelled(workspace, source, ["none", "yes"] * 10)
+    before = {member.patient: member.split for member in gather_cohort(workspace).members}
+    assert [list(before.values()).count(split) for split in Split] == [14, 4, 2]
+    labelled(workspace, source, ["none", "yes", "unknown"] * 10, start=20)
+    after = {member.patient: member.split for member in gather_cohort(workspace).members}
+    assert before.items() <= after.items()
+    assert [list(after.values()).count(split) for split in Split] == [28, 8, 4]
+
+
+def test_one_film_never_stands_on_both_sides_of_the_split(workspace, source):
+    labelled(workspace, source, ["none", "yes"] * 10)
+    copies = [png(source / f"copy{number}.png", 1) for number in range(10)]
+    rows = [[copy.name, copy.stem, "none"] for copy in copies]
+    run_import(workspace, copies, table(source / "t.csv", ["file", "patient_id", "fracture"], *rows))
+    members = gather_cohort(workspace).members
+    assert len({(m.case.films[0].digest, m.split) for m in members}) == len(
+        {m.case.films[0].digest for m in members}
+    )
+
+
+def test_without_patient_ids_it_asks_first(workspace, source):
+    labelled(workspace, source, ["none", "yes"] * 10, patients=False)
+    with pytest.raises(CoxaError, match="20 labelled cases without a patient id"):
+        gather_cohort(workspace)
+    assert (
+        len({member.patient for member in gather_cohort(workspace, each_case_a_patient=True).members}) == 20
+    )
+
+
+def test_too_few_cases_get_a_message(workspace, source):
+    labelled(workspace, source, ["none"] * 12 + ["neck"] * 3)
+    with pytest.raises(CoxaError, match="there are 3 and 12"):
+        gather_cohort(workspace)
+
+
+def test_padding_a_batch_changes_no_score():
+    head, features = Head(channels=8, kinds=2).eval(), torch.randn(1, 8, 5, 4)
+    padded, inside = torch.randn(1, 8, 7, 7), torch.zeros(1, 1, 7, 7, dtype=torch.bool)
+    padded[..., :5, :4], inside[..., :5, :4] = features, True
+    torch.testing.assert_close(head(padded, inside)[0], head(features)[0])

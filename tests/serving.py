@@ -1,0 +1,90 @@
+"""A real server and a real browser, on this machine only."""
+
+import re
+import socket
+import subprocess
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from tests.support import PASSWORD, command, program
+
+LAPTOP = {"width": 1366, "height": 657}  # what a browser leaves of a 1366 x 768 screen
+NO_OTHER_HOST = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"
+
+
+@dataclass(frozen=True)
+class Server:
+    port: int
+    log: Path
+    process: subprocess.Popen
+
+    @property
+    def url(self):
+        return f"http://localhost:{self.port}"
+
+    @property
+    def first_link(self):
+        found = re.search(r"http\S+/join/\S+", self.log.read_text())
+        return found and found[0]
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+@contextmanager
+def running(arguments, port, log):
+    """Waits by opening a connection only, so the server has answered nothing yet."""
+    with (
+        log.open("w") as output,
+        subprocess.Popen(arguments, stdout=output, stderr=output, cwd=log.parent) as process,
+    ):
+        try:
+            while not _accepts(port):
+                assert process.poll() is None, log.read_text()
+                time.sleep(0.05)
+            yield Server(port, log, process)
+        finally:
+            process.kill()
+
+
+def serving(folder, *options):
+    port = free_port()
+    return running(
+        command("serve", "-w", folder, "--port", port, *options), port, folder.with_name("server.log")
+    )
+
+
+@contextmanager
+def chromium():
+    executable = program("chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=executable, args=["--disable-quic", NO_OTHER_HOST])
+
+
+def log_in(page, server, name, path="/"):
+    page.goto(server.url + path)
+    page.get_by_label("User name").fill(name)
+    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_role("button", name="Log in").click()
+    page.get_by_role("button", name="Log out").wait_for()
+
+
+def drag(page, canvas, start, end, **options):
+    """From and to points given in pixels from the canvas's centre."""
+    box = canvas.bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    page.mouse.move(x + start[0], y + start[1])
+    page.mouse.down(**options)
+    page.mouse.move(x + end[0], y + end[1], steps=4)
+    page.mouse.up(**options)
+
+
+def _accepts(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0

@@ -1,0 +1,36 @@
+import pytest
+from sqlalchemy import update
+
+from core import jobs
+from core.case_list import list_cases
+from db import Job
+from domain.records import JobState
+from tests.support import coxa, png, stored_bytes
+
+
+@pytest.fixture
+def upload(workspace, source):
+    paths = jobs.stage_uploads(workspace, [("..\\../CANARY.png", png(source / "film.png", 1).read_bytes())])
+    assert paths[0].parent.parent == workspace.uploads
+    jobs.enqueue_import(workspace, jobs.ImportRequest(paths=paths))
+
+
+def states_after_work(workspace):
+    coxa("work", "-w", workspace.folder)
+    assert list(workspace.uploads.iterdir()) == []
+    assert b"CANARY" not in stored_bytes(workspace)
+    return [job.state for job in reversed(jobs.recent_jobs(workspace))]
+
+
+@pytest.mark.parametrize(("starts", "state", "cases"), [(1, JobState.DONE, 1), (3, JobState.FAILED, 0)])
+def test_an_interrupted_job_resumes_but_not_for_ever(workspace, upload, starts, state, cases):
+    with workspace.write() as session:
+        session.execute(update(Job).where(Job.id == 1).values(state=JobState.RUNNING, starts=starts))
+    assert states_after_work(workspace) == [state, JobState.DONE]
+    assert len(list(list_cases(workspace))) == cases
+
+
+def test_a_cancelled_job_does_not_run(workspace, upload):
+    jobs.cancel_job(workspace, 1)
+    assert states_after_work(workspace) == [JobState.CANCELLED, JobState.DONE]
+    assert list(list_cases(workspace)) == []

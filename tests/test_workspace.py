@@ -1,0 +1,41 @@
+import sqlite3
+import stat
+import sys
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from core.workspace import Workspace
+from db import Base
+from db.engine import FORMAT
+from domain.errors import CoxaError
+
+
+def test_the_migrations_build_the_tables_that_the_code_expects(workspace):
+    with workspace.engine.connect() as connection:
+        context = MigrationContext.configure(connection)
+        assert compare_metadata(context, Base.metadata) == []
+        assert context.get_current_revision() == FORMAT
+
+
+def test_a_newer_format_is_refused(workspace):
+    with sqlite3.connect(workspace.folder / "coxa.sqlite") as connection:
+        connection.execute("UPDATE alembic_version SET version_num = '9999'")
+    with pytest.raises(CoxaError, match="newer Coxa"):
+        Workspace(workspace.folder)
+
+
+def test_each_workspace_has_its_own_key_and_a_lost_one_is_not_replaced(workspace, tmp_path):
+    pseudonym = workspace.pseudonyms.code("patient", "7")
+    assert Workspace(workspace.folder).pseudonyms.code("patient", "0007") == pseudonym
+    assert Workspace(tmp_path / "other").pseudonyms.code("patient", "7") != pseudonym
+    (workspace.folder / "pseudonym.key").unlink()
+    with pytest.raises(CoxaError, match="is missing"):
+        Workspace(workspace.folder)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such permission bits")
+def test_only_its_owner_can_read_it(workspace):
+    for name in (".", "coxa.sqlite", "pseudonym.key"):
+        assert not (workspace.folder / name).stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO)
