@@ -12,7 +12,7 @@ from domain.errors import CoxaError
 
 def store_film(workspace: Workspace, film: Film) -> StoredFilm:
     """Writes the files and returns their row, which the caller adds to a case."""
-    if not workspace.pixels_file(film.digest).exists():
+    if not has_files(workspace, film.digest):
         write_whole(workspace.preview_file(film.digest), preview(film))
         write_whole(workspace.pixels_file(film.digest), pack(film.values))
     rows, columns = film.values.shape
@@ -29,12 +29,23 @@ def store_film(workspace: Workspace, film: Film) -> StoredFilm:
     )
 
 
+def has_files(workspace: Workspace, digest: str) -> bool:
+    return workspace.pixels_file(digest).exists() and workspace.preview_file(digest).exists()
+
+
+def discard_unless_used(workspace: Workspace, digest: str) -> None:
+    with workspace.read() as session:
+        if not session.scalar(select(StoredFilm.id).where(StoredFilm.digest == digest)):
+            workspace.pixels_file(digest).unlink(missing_ok=True)
+            workspace.preview_file(digest).unlink(missing_ok=True)
+
+
 def load_film(workspace: Workspace, stored: StoredFilm) -> Film:
     path = workspace.pixels_file(stored.digest)
     try:
         return Film(unpack(path.read_bytes(), stored.rows, stored.columns), stored.window, stored.spacing)
     except (OSError, RuntimeError, ValueError) as error:
-        raise CoxaError(f"The film {path} is missing or damaged; restore it from a backup.") from error
+        raise CoxaError(f"The film {path} is missing or damaged; import it again.") from error
 
 
 def film_digest(workspace: Workspace, film_id: int) -> str | None:

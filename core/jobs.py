@@ -42,10 +42,8 @@ def enqueue_prediction(workspace: Workspace) -> None:
 
 
 def enqueue_import(workspace: Workspace, request: ImportRequest) -> None:
-    """And a prediction for whatever it brings in."""
     with workspace.write() as session:
         session.add(Job(kind=JobKind.IMPORT, arguments=request.model_dump(mode="json")))
-    enqueue_prediction(workspace)
 
 
 def stage_uploads(workspace: Workspace, files: Iterable[tuple[str, bytes]]) -> list[Path]:

@@ -12,7 +12,7 @@ from filelock import FileLock
 from sqlalchemy import select, update
 
 from core.intake import TableOptions, run_import
-from core.jobs import MAX_STARTS, UNFINISHED, ImportRequest, JobKind, end_job
+from core.jobs import MAX_STARTS, UNFINISHED, ImportRequest, JobKind, end_job, enqueue_prediction
 from core.prediction.stored_cases import predict_cases
 from core.workspace import Workspace
 from db import Job
@@ -84,6 +84,8 @@ def _import(workspace: Workspace, arguments: dict[str, Any], progress: Progress)
     request = ImportRequest(**arguments)
     options = TableOptions(date_order=request.date_order, keep=request.keep)
     outcome = run_import(workspace, request.paths, request.table, options=options, progress=progress)
+    if outcome.new_films or outcome.known_films or outcome.rows > outcome.rows_without_films:
+        enqueue_prediction(workspace)
     problems = [
         str(replace(problem, source=path.name) if path.is_relative_to(workspace.uploads) else problem)
         for problem in outcome.problems

@@ -62,7 +62,7 @@ class StoredFilm(Base):
 
     id: Mapped[int] = mapped_column(primary_key=True)
     case_id: Mapped[int] = mapped_column(ForeignKey("cases.id"))
-    digest: Mapped[str]  # names the pixel and preview files
+    digest: Mapped[str] = mapped_column(index=True)  # names the pixel and preview files
     rows: Mapped[int]
     columns: Mapped[int]
     window_low: Mapped[float]

@@ -9,12 +9,8 @@ from domain.findings import Findings
 class Verdict(StrEnum):
     FRACTURE = "fracture suspected"
     NO_FRACTURE = "no fracture detected"
-    NOT_CLEARED = "not cleared: none detected, but this model cannot rule out a fracture"
+    NOT_CLEARED = "not cleared"  # none detected, by a model that cannot rule one out
     REFUSED = "refused"
-
-    @property
-    def headline(self) -> str:
-        return self.partition(":")[0].capitalize()
 
 
 @dataclass(frozen=True)

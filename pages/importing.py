@@ -39,7 +39,7 @@ def _form() -> None:
                 format_func=DATE_ORDERS.__getitem__,
                 placeholder="Work it out from the table",
             )
-            keep = st.text_input("Other text columns to keep as covariates, separated by commas")
+            keep = st.text_input("Other columns to keep as covariates, separated by commas")
         if not st.form_submit_button("Import and predict", type="primary"):
             return
     if not (films or folder or table):

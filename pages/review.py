@@ -2,11 +2,10 @@ from dataclasses import asdict
 
 import streamlit as st
 
-from core.studies import reviews
-from core.studies.worklist import Worklist
+from core.studies import review_form, reviews
+from core.studies.worklist import Filter, Worklist
 from core.workspace import open_workspace
 from domain.errors import CoxaError
-from domain.findings import Side
 from domain.people import Person
 from pages.session import go_to, worklist_filter
 from pages.widgets.markup import TEMPLATES, mount, notice
@@ -18,7 +17,9 @@ def render(person: Person) -> None:
     worklist = Worklist(workspace, person, worklist_filter())
     code = _case_to_show(worklist)
     if code is None:
-        st.info("There is no case left to rate in your worklist.")
+        st.query_params.clear()
+        filtered = " that matches the worklist's search and filters" if worklist_filter() != Filter() else ""
+        st.info(f"No case{filtered} is waiting for your rating.")
         if st.button("Back to the worklist"):
             go_to("worklist")
         return
@@ -27,7 +28,8 @@ def render(person: Person) -> None:
     except CoxaError as error:
         notice(error, key="missing", problem=True)
         return
-    st.query_params["case"] = code
+    if st.query_params.get("case") != code:
+        st.query_params["case"] = code
 
     with st.container(key="reading_room", horizontal=True):
         predictions = review.prediction.views if review.prediction else []
@@ -36,8 +38,7 @@ def render(person: Person) -> None:
             review=review,
             previous=worklist.neighbour(code, forwards=False),
             next=worklist.neighbour(code, forwards=True),
-            form=reviews,
-            sides=(Side.LEFT, Side.RIGHT, Side.BOTH),
+            form=review_form,
         )
         mount("review", key="review", html=html, shown=asdict(review.shown))
 
@@ -46,7 +47,6 @@ def _case_to_show(worklist: Worklist) -> str | None:
     # The panel's last click is read before drawing, which saves a second run for each case.
     click = st.session_state.get("review", {}).get("click")
     if click and click["action"] == "saved":
-        st.query_params.clear()
         return worklist.next_to_rate(after=click["value"])
     if click:
         return str(click["value"])

@@ -43,7 +43,7 @@ def _choose_filter() -> Filter:
             list(Verdict),
             index=None,
             key="verdict",
-            format_func=lambda verdict: verdict.headline,
+            format_func=str.capitalize,
             placeholder="Any",
             width=230,
         ),
@@ -57,9 +57,8 @@ def _heading(person: Person, worklist: Worklist, tally: Tally) -> None:
     st.title("Worklist", anchor=False, width="content")
     if not tally.cases:
         return
-    st.progress(
-        tally.rated / tally.cases, f"You have rated {tally.rated:,} of {counted(tally.cases, 'case')}"
-    )
+    rated = f"You have rated {tally.rated:,} of {counted(tally.rated + tally.to_do, 'case')}"
+    st.progress(tally.rated / max(1, tally.rated + tally.to_do), rated)
     workspace = open_workspace()
     can_predict = tally.unpredicted and person.may(Right.IMPORT) and not has_unfinished_jobs(workspace)
     if can_predict and st.button(f"Predict {counted(tally.unpredicted, 'new case')}"):

@@ -61,10 +61,13 @@ def test_users_are_managed_from_the_command_line(workspace):
             ["model", "use", "demo"],
             "The model 'demo' was trained on synthetic films, so it cannot serve real ones.",
         ),
+        (["predict", "--model", "half"], "The model in half is incomplete, or was made by a newer Coxa."),
         (["study", "export", "ratings.txt"], "The file's name must end in .csv or .xlsx."),
     ],
 )
 def test_a_failure_is_one_sentence(tmp_path, arguments, message):
+    shutil.copytree(ROOT / "models" / "shipped" / "starter", tmp_path / "half")
+    (tmp_path / "half" / "head.safetensors").write_bytes(b"cut short")
     assert coxa(*arguments, succeeds=False, cwd=tmp_path).stderr == f"{message}\n"
 
 

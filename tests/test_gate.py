@@ -98,9 +98,10 @@ def test_a_cold_server_gives_nothing_without_a_login(workspace, source, monkeypa
 def test_each_role_gets_only_its_own_routes(site, path, allowed):
     server, workspace, cookies = site
     shown = dict.fromkeys(("prediction_id", "generated_text_id", "original_text_id"))
-    form = {"shown": shown | {"case": next(list_cases(workspace))["id"]}, "fields": {"comment": "text"}}
-    request = ("POST", json.dumps(form)) if path.startswith("/reviews") else ()
-    for role, cookie in cookies.items():
+    shown["case"] = next(list_cases(workspace))["id"]
+    for user_id, (role, cookie) in enumerate(cookies.items(), start=1):
+        form = {"shown": shown | {"user_id": user_id}, "fields": {"comment": "text"}}
+        request = ("POST", json.dumps(form)) if path.startswith("/reviews") else ()
         assert ask(server, path, *request, Cookie=cookie).status in (
             (200, 204) if role in allowed else (403,)
         )

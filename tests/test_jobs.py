@@ -22,15 +22,17 @@ def states_after_work(workspace):
     return [job.state for job in reversed(jobs.recent_jobs(workspace))]
 
 
-@pytest.mark.parametrize(("starts", "state", "cases"), [(1, JobState.DONE, 1), (3, JobState.FAILED, 0)])
-def test_an_interrupted_job_resumes_but_not_for_ever(workspace, upload, starts, state, cases):
+@pytest.mark.parametrize(
+    ("starts", "states", "cases"), [(1, [JobState.DONE] * 2, 1), (3, [JobState.FAILED], 0)]
+)
+def test_an_interrupted_job_resumes_but_not_for_ever(workspace, upload, starts, states, cases):
     with workspace.write() as session:
         session.execute(update(Job).where(Job.id == 1).values(state=JobState.RUNNING, starts=starts))
-    assert states_after_work(workspace) == [state, JobState.DONE]
+    assert states_after_work(workspace) == states
     assert len(list(list_cases(workspace))) == cases
 
 
 def test_a_cancelled_job_does_not_run(workspace, upload):
     jobs.cancel_job(workspace, 1)
-    assert states_after_work(workspace) == [JobState.CANCELLED, JobState.DONE]
+    assert states_after_work(workspace) == [JobState.CANCELLED]
     assert list(list_cases(workspace)) == []

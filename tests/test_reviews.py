@@ -62,7 +62,7 @@ def test_reviewers_do_not_see_each_others_answers(workspace, clinician, codes):
         workspace, clinician, open_review(workspace, clinician, codes[1]).shown, {"comment": "private"}
     )
     assert [open_review(workspace, other, code).fields for code in codes] == [{}, {}, {}]
-    assert Worklist(workspace, other, Filter()).tally() == Tally(cases=3, rated=0, unpredicted=0)
+    assert Worklist(workspace, other, Filter()).tally() == Tally(cases=3, rated=0, to_do=2, unpredicted=0)
     with pytest.raises(NotAllowedError):
         open_review(workspace, replace(other, role=Role.RATER), codes[0])
 
@@ -128,11 +128,26 @@ def test_the_worklist_searches_filters_and_goes_round(workspace, clinician, code
         set(),
     ]
     assert found(verdict=Verdict.NOT_CLEARED) | found(verdict=Verdict.FRACTURE) == {0, 1}
-    first, middle, last = sorted(codes)
-    rate(workspace, clinician, middle, comment="done")
-    assert (found(status=Status.RATED), len(found(status=Status.TO_DO))) == ({codes.index(middle)}, 2)
+    first, last = sorted(codes[:2])
     worklist = Worklist(workspace, clinician, Filter())
     assert (worklist.next_to_rate(after=first), worklist.next_to_rate(after=last)) == (last, first)
+    rate(workspace, clinician, codes[0])
+    assert (found(status=Status.RATED), found(status=Status.TO_DO)) == ({0}, {1})
+
+
+def test_a_form_is_not_saved_under_whoever_logged_in_since(workspace, clinician, codes):
+    other = add_user(workspace, "other", PASSWORD, Role.CLINICIAN)
+    with pytest.raises(CoxaError, match="now logged in as other"):
+        submit_review(workspace, other, open_review(workspace, clinician, codes[0]).shown, RATING)
+
+
+def test_a_new_prediction_resets_only_the_scales(workspace, clinician, codes):
+    kept = {"comment": "subtle", "corrected_fracture": "neck"}
+    rate(workspace, clinician, codes[0], **kept)
+    save_draft(workspace, clinician, open_review(workspace, clinician, codes[1]).shown, RATING | kept)
+    list(predict_cases(workspace, language=Language.DUTCH))
+    list(predict_cases(workspace, language=Language.ENGLISH))
+    assert [open_review(workspace, clinician, code).fields for code in codes[:2]] == [kept, kept]
 
 
 def test_a_late_table_does_not_dissolve_a_rated_case(workspace, clinician, source):

@@ -28,7 +28,7 @@ MEDIA_TYPES = {
 
 class Form(BaseModel):
     shown: Shown
-    fields: dict[str, str]
+    fields: dict[str, str] | None  # none at all discards a draft
 
 
 def preview(request: Request) -> Response:
@@ -60,7 +60,7 @@ def draft(request: Request) -> Response:
 
 def submit(request: Request) -> Response:
     form = _form(request)
-    submit_review(open_workspace(), request.state.person, form.shown, form.fields)
+    submit_review(open_workspace(), request.state.person, form.shown, form.fields or {})
     return Response(status_code=204)
 
 

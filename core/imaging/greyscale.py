@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydicom import Dataset
 
-from core.imaging.elements import number
+from core.imaging.elements import number, text
 from core.imaging.film import LEVELS
 from domain.films import Window
 
@@ -116,8 +116,8 @@ def _is_padding(levels: NDArray[np.float64], dataset: Dataset) -> NDArray[np.boo
 
 def _is_inverted(dataset: Dataset) -> bool:
     """C.7.6.1: INVERSE on a MONOCHROME1 film says the same thing twice, so it inverts once."""
-    if shape := dataset.get("PresentationLUTShape"):
-        return bool(shape == "INVERSE")
+    if (shape := text(dataset, "PresentationLUTShape").upper()) in ("INVERSE", "IDENTITY"):
+        return shape == "INVERSE"
     return bool(dataset.get("PhotometricInterpretation") == "MONOCHROME1")
 
 

@@ -1,23 +1,29 @@
-"""A table's covariates. Unknown columns are kept only where they cannot point at a person."""
+"""A table's covariates. An unknown column could point at a person, unless it only says yes or no."""
 
 import re
 from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from core.intake import columns as vocabulary
-from core.tables import Table, column_name, is_missing, is_numeric, numbers
+from core.tables import Row, Table, column_name, is_missing, is_numeric, numbers
 
-MEASUREMENT_DIGITS = 4  # anything longer is more likely a record or phone number
+IN_YEARS = re.compile(r"(?:>=?|≥)? ?(\d{1,3}) ?(?:\+|y|yrs?|years?|j|jr|jaar)?", re.IGNORECASE)
 
 
 def read_covariates(
     table: Table, columns: Mapping[str, str], keep: Collection[str]
 ) -> Iterator[tuple[str, list[Any]]]:
+    """Each covariate's name, and its value in every row."""
+
     def texts(column: str) -> list[str | None]:
         return [None if is_missing(cell := row.cells[column]) else cell for row in table.rows]
 
     for name, column in columns.items():
-        if name in vocabulary.NUMBER_FIELDS:
+        if name == "age":
+            rows = (Row(row.line, {column: _plain_age(row.cells[column])}) for row in table.rows)
+            yield name, numbers(replace(table, rows=tuple(rows)), column)
+        elif name in vocabulary.NUMBER_FIELDS:
             yield name, numbers(table, column)
         elif name == "sex":
             yield name, [cell and vocabulary.SEXES.get(cell.casefold(), cell) for cell in texts(column)]
@@ -27,19 +33,15 @@ def read_covariates(
     kept = {column_name(column) for column in keep}
     table.require(*kept)
     for column in (column for column in table.columns if column not in columns.values()):
-        if column not in kept and vocabulary.IDENTIFYING.search(column):
-            continue
         cells = texts(column)
-        if is_numeric(table, column):
-            # Read as digits alone first: a column that is left out must not fail for being ambiguous.
-            if column in kept or all(_is_small(cell) for cell in cells if cell):
-                yield column, numbers(table, column)
-        elif all(cell.casefold() in vocabulary.YES_NO for cell in cells if cell):
+        if all(cell.casefold() in vocabulary.YES_NO for cell in cells if cell):
             yield column, [cell and float(vocabulary.YES_NO[cell.casefold()]) for cell in cells]
         elif column in kept:
-            yield column, cells
+            yield column, numbers(table, column) if is_numeric(table, column) else cells
 
 
-def _is_small(number: str) -> bool:
-    whole = re.sub(r"\D", "", re.sub(r"[.,]\d*$", "", number))
-    return len(whole) <= MEASUREMENT_DIGITS
+def _plain_age(cell: str) -> str:
+    """DICOM writes 084Y, and de-identified exports >89 or 90+."""
+    if match := IN_YEARS.fullmatch(cell):
+        return str(int(match[1]) + bool(re.match(">[^=]", cell)))
+    return cell

@@ -61,10 +61,10 @@ class Entry:
 
     def contradiction(self, other: "Entry") -> str | None:
         """The first field that both state, and differently."""
-        for name in ("report", "findings"):
+        for name in ("report", "findings", "examined_on"):
             own, others = getattr(self, name), getattr(other, name)
             if own and others and own != others:
-                return name
+                return "study_date" if name == "examined_on" else name
         return None
 
 

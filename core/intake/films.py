@@ -6,10 +6,11 @@ from pathlib import Path
 
 from sqlalchemy import select
 
-from core.film_store import store_film
+from core.film_store import has_files, store_film
 from core.imaging import Header, decode_radiograph, read_bytes
+from core.intake.file_names import names_of_file
 from core.intake.outcome import ImportOutcome, Problem
-from core.intake.register import Key, Register, goes_by_another, path_names, pooled
+from core.intake.register import Key, Register, goes_by_another, pooled
 from core.workspace import Workspace
 from db import Case, Identifier, StoredFilm
 from domain.errors import CoxaError
@@ -51,9 +52,7 @@ def receive(workspace: Workspace, path: Path) -> Arrival | Problem:
     try:
         data = read_bytes(path)
         contents = [key(IdentifierKind.CONTENT, f"{hashlib.sha256(data).hexdigest()}/{path.name}")]
-        with workspace.read() as session:
-            known = session.scalar(select(Identifier.case_id).where(Identifier.digest == contents[0].digest))
-        if not known:
+        if not _is_stored(workspace, contents[0]):
             radiograph = decode_radiograph(data)
             film, header = store_film(workspace, radiograph.film), radiograph.header
     except CoxaError as error:
@@ -64,7 +63,7 @@ def receive(workspace: Workspace, path: Path) -> Arrival | Problem:
         pixels = f"{film.digest}/{identity.patient_id}"
         copy_of = key(IdentifierKind.CONTENT, pixels)
         contents.append(key(IdentifierKind.CONTENT, f"{pixels}/{path.name}"))
-    names = [*path_names(str(path)), *path_names(str(path.with_suffix("")))]
+    names = names_of_file(path, uploaded=path.is_relative_to(workspace.uploads))
     return Arrival(
         path=path,
         contents=contents,
@@ -80,6 +79,14 @@ def receive(workspace: Workspace, path: Path) -> Arrival | Problem:
     )
 
 
+def _is_stored(workspace: Workspace, content: Key) -> bool:
+    """With its pixel files in place, so that importing again mends a damaged workspace."""
+    films = select(StoredFilm.digest).join(Identifier, Identifier.case_id == StoredFilm.case_id)
+    with workspace.read() as session:
+        digests = session.scalars(films.where(Identifier.digest == content.digest)).all()
+    return bool(digests) and all(has_files(workspace, digest) for digest in digests)
+
+
 def file_arrival(register: Register, arrival: Arrival, outcome: ImportOutcome, *, listed: bool) -> Case:
     """Raises CoxaError, having changed nothing, if the film contradicts the case that it belongs to.
 
@@ -90,7 +97,9 @@ def file_arrival(register: Register, arrival: Arrival, outcome: ImportOutcome, *
         case = register.first([arrival.copy_of])
     case = case or register.create(arrival.study or arrival.contents[0])
     register.attach(case, [*arrival.contents, *arrival.names, *arrival.own_keys])
-    register.detach(case, arrival.awaited_as)
+    as_upload = names_of_file(arrival.path, uploaded=True)
+    awaited_as_upload = [Key.of(register.pseudonyms, IdentifierKind.AWAITED_FILE, name) for name in as_upload]
+    register.detach(case, [*arrival.awaited_as, *awaited_as_upload])
     film, header = arrival.film, arrival.header
     if film is None or film.digest in {held.digest for held in case.films}:
         outcome.known_films += 1

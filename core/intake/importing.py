@@ -6,11 +6,13 @@ from functools import partial
 from pathlib import Path
 
 from core.discovery import files_under
+from core.film_store import discard_unless_used
 from core.intake import fracatlas
 from core.intake.entries import Entry, TableOptions, read_entries
+from core.intake.file_names import bare_name
 from core.intake.films import Arrival, file_arrival, receive
 from core.intake.outcome import ImportOutcome, Problem
-from core.intake.register import Register, path_names
+from core.intake.register import Register
 from core.intake.rows import Joiner
 from core.parallel import batched, map_ahead
 from core.workspace import Workspace
@@ -39,7 +41,7 @@ def run_import(
     files = _find_files(paths, skip=[workspace.folder, *filter(None, [table])])
     from_layout = fracatlas.entries_for(files)
 
-    listed = {path_names(file)[-1].casefold() for entry in (*from_layout, *rows) for file in entry.files}
+    listed = {bare_name(file) for entry in (*from_layout, *rows) for file in entry.files}
     imported = _import_films(workspace, files, listed, outcome, progress)
     unread = {problem.source for problem in outcome.problems}
     _import_rows(
@@ -47,6 +49,7 @@ def run_import(
     )
     _import_rows(workspace, rows, imported, outcome, progress)
     outcome.new_cases = max(0, outcome.new_cases)  # a late table can leave fewer cases than there were
+    workspace.forget_deleted()  # a report may have lost a name
     return outcome
 
 
@@ -65,7 +68,7 @@ def _import_films(
     workspace: Workspace, files: list[Path], listed: set[str], outcome: ImportOutcome, progress: Progress
 ) -> set[str]:
     """Returns the codes of the films' cases."""
-    codes = set()
+    codes, refused = set(), set()
     received = tracked(map_ahead(partial(receive, workspace), files), len(files), "Importing films", progress)
     for batch in batched(received, FILMS_A_BATCH):
         outcome.problems += [item for item in batch if isinstance(item, Problem)]
@@ -82,7 +85,10 @@ def _import_films(
                     codes.add(file_arrival(register, arrival, outcome, listed=is_listed).code)
                 except CoxaError as error:
                     outcome.problems.append(Problem(str(arrival.path), str(error)))
+                    refused.add(arrival.film.digest if arrival.film else None)
         outcome.new_cases += register.cases_added
+    for digest in filter(None, refused):
+        discard_unless_used(workspace, digest)
     return codes
 
 

@@ -20,6 +20,7 @@ class ImportOutcome:
     rows: int = 0
     rows_without_films: int = 0
     replaced_reports: int = 0
+    replaced_labels: int = 0
     left_out_columns: list[str] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
 
@@ -33,9 +34,10 @@ class ImportOutcome:
             (self.known_films, f"Already there: {counted(self.known_films, 'film')}."),
             (self.rows, f"Read {counted(self.rows, 'row')}, {self.rows_without_films:,} without films."),
             (self.replaced_reports, f"{counted(self.replaced_reports, 'report')} got a new version."),
+            (self.replaced_labels, f"{counted(self.replaced_labels, 'label')} changed."),
             (
                 self.left_out_columns,
-                f"Columns left out, as they could identify someone: {', '.join(self.left_out_columns)}.",
+                f"Columns left out (keep them by name): {', '.join(self.left_out_columns)}.",
             ),
             (self.problems, f"{counted(len(self.problems), 'problem')}."),
         )

@@ -1,6 +1,5 @@
 """Finding, creating and joining cases by the keyed hashes of what they go by."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -11,14 +10,12 @@ from typing import Any
 from sqlalchemy import select
 from sqlalchemy.orm import Session, selectinload
 
-from core.patients import OLDEST_AGE, PATIENT, date_shift, move_to_patient, new_patient
+from core.intake.scrubbing import name_words, scrub_stored_reports
+from core.patients import OLDEST_AGE, PATIENT, date_shift, known_patient, move_to_patient, new_patient
 from core.pseudonyms import Pseudonyms
 from db import Case, Identifier, Patient, Submission
 from domain.errors import CoxaError
 from domain.records import IdentifierKind
-
-PATH_DEPTH = 4  # folders of a path, with its name, that a table may use to tell files apart
-NAME_WORD = re.compile(r"[^\W\d_]{3,}")
 
 
 @dataclass(frozen=True)
@@ -29,12 +26,6 @@ class Key:
     @classmethod
     def of(cls, pseudonyms: Pseudonyms, kind: IdentifierKind, value: str) -> "Key":
         return cls(kind, pseudonyms.digest(kind.name, value))
-
-
-def path_names(path: str) -> list[str]:
-    """What a file may be called in a table, from the most exact to the least: a/b.png, b.png."""
-    parts = [part for part in re.split(r"[\\/]", path) if part not in ("", ".")][-PATH_DEPTH:]
-    return ["/".join(parts[start:]) for start in range(len(parts))] or [path]
 
 
 class Register:
@@ -88,18 +79,19 @@ class Register:
             self._cases[identifier.digest].remove(case)
 
     def is_other_patient(self, case: Case, patient_id: str) -> bool:
-        if not patient_id or case.patient is None:
-            return False
-        return case.patient.digest != self.pseudonyms.digest(PATIENT, patient_id)
+        patient = known_patient(case, self.pseudonyms)
+        return bool(patient_id and patient and patient.digest != self.pseudonyms.digest(PATIENT, patient_id))
 
     def set_patient(self, case: Case, patient_id: str, name: str) -> None:
-        words = NAME_WORD.findall(name)
-        self.attach(case, (Key.of(self.pseudonyms, IdentifierKind.NAME_WORD, word) for word in words))
-        if patient_id and case.patient is None:
+        self.attach(
+            case, (Key.of(self.pseudonyms, IdentifierKind.NAME_WORD, word) for word in name_words(name))
+        )
+        if patient_id and not known_patient(case, self.pseudonyms):
             digest = self.pseudonyms.digest(PATIENT, patient_id)
             if digest not in self._patients:
                 self._patients[digest] = new_patient(digest)
             move_to_patient(case, self._patients[digest], self.pseudonyms)
+        scrub_stored_reports(case, self.pseudonyms)
 
     def describe(self, case: Case, examined_on: date | None, covariates: Mapping[str, Any]) -> None:
         case.covariates = case.covariates | pooled(covariates)

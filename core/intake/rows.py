@@ -2,29 +2,27 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence, Set
-from dataclasses import astuple
 from itertools import combinations
 
 from core.intake.entries import Entry
+from core.intake.file_names import ANY_FOLDER, bare_name, stated_name
 from core.intake.outcome import ImportOutcome
-from core.intake.register import Key, Register, goes_by_another, keys_of, path_names
-from core.intake.scrubbing import scrub
-from core.labels import new_label
+from core.intake.recording import record, would_replace
+from core.intake.register import Key, Register, goes_by_another, keys_of
 from core.pseudonyms import Pseudonyms
-from db import Case, Text
+from db import Case
 from domain.errors import CoxaError
-from domain.records import IdentifierKind, LabelSource, TextKind
+from domain.records import IdentifierKind
 
 EXAMINATION_KINDS = (IdentifierKind.STUDY_UID, IdentifierKind.ACCESSION, IdentifierKind.CASE_ID)
-ORIGINAL_WRITER = "radiologist"
 
 
 class Joiner:
     def __init__(self, pseudonyms: Pseudonyms, entries: Sequence[Entry], just_imported: Set[str]) -> None:
         self._pseudonyms = pseudonyms
         self._just_imported = just_imported  # codes of the cases whose files came with this table
-        files = {tuple(path_names(file)) for entry in entries for file in entry.files}
-        self._name_uses = Counter(name.casefold() for names in files for name in names)
+        files = {stated_name(file) for entry in entries for file in entry.files}
+        self._name_uses = Counter(map(bare_name, files))
         self._joined: dict[str, list[Entry]] = defaultdict(list)  # by case code
 
     def keys(self, entry: Entry) -> list[Key]:
@@ -43,6 +41,8 @@ class Joiner:
         # The case that already has a report or label stays; bare ones dissolve into it.
         cases.sort(key=lambda case: not (case.original or case.labels))
         self._check_is_one_examination(register, entry, cases)
+        if cases and not any(found):
+            self._check_file_name_suffices(entry, cases[0])
 
         case = cases[0] if cases else register.create(self.keys(entry)[0])
         for other in cases[1:]:
@@ -51,18 +51,23 @@ class Joiner:
         for file, holder in holders.items():
             if holder is None:
                 register.attach(case, self._file_keys(file, IdentifierKind.AWAITED_FILE))
+            elif case.films:  # an upload has now been told its folder, and answers to no other
+                stated, *under_any_folder = self._file_keys(file, IdentifierKind.FILE)
+                if any(case in register.find(key) for key in under_any_folder):
+                    register.detach(case, under_any_folder)
+                    register.attach(case, [stated])
         self._joined[case.code].append(entry)
-        _record(register, case, entry, outcome)
+        record(register, case, entry, outcome)
         return case
 
     def _examination_keys(self, entry: Entry) -> list[Key]:
         return [Key.of(self._pseudonyms, kind, value) for kind, value in entry.keys.items()]
 
     def _file_keys(self, file: str, kind: IdentifierKind) -> list[Key]:
-        """An upload loses its folders, so a shorter name counts too, unless another row shares it."""
-        names = path_names(file)
-        usable = names[:1] + [name for name in names[1:] if self._name_uses[name.casefold()] == 1]
-        return [Key.of(self._pseudonyms, kind, name) for name in usable]
+        names = [stated_name(file)]
+        if "/" in names[0] and self._name_uses[bare_name(file)] == 1:
+            names.append(ANY_FOLDER + bare_name(file))
+        return [Key.of(self._pseudonyms, kind, name) for name in names]
 
     def _holder(self, register: Register, entry: Entry, file: str, found: list[Case | None]) -> Case | None:
         for kind in (IdentifierKind.FILE, IdentifierKind.AWAITED_FILE):
@@ -86,6 +91,14 @@ class Joiner:
             raise CoxaError(f"{len(cases)} cases have its {key.kind}; add the study UID or the file's folder")
         return cases[0] if cases else None
 
+    def _check_file_name_suffices(self, entry: Entry, case: Case) -> None:
+        """The next export has a 1.png too, and its table may come before its films."""
+        if case.code not in self._just_imported and would_replace(case, entry, self._pseudonyms):
+            raise CoxaError(
+                f"only a file name ties it to case {case.code}, which has another report or label; "
+                "import the film together with the table"
+            )
+
     def _check_is_one_examination(self, register: Register, entry: Entry, cases: list[Case]) -> None:
         for case in cases:
             if register.is_other_patient(case, entry.patient_id):
@@ -103,32 +116,3 @@ class Joiner:
                 raise CoxaError(f"it matches two different examinations, {first.code} and {second.code}")
         for case in cases[1:]:
             register.check_can_dissolve(case)
-
-
-def _record(register: Register, case: Case, entry: Entry, outcome: ImportOutcome) -> None:
-    register.set_patient(case, entry.patient_id, entry.patient_name)
-    register.describe(case, entry.examined_on, entry.covariates | register.named(entry.staff))
-    case.dataset = entry.dataset or case.dataset
-    if case.patient and case.patient.split is None:
-        case.patient.split = entry.split
-    for film, boxes in zip(case.films, entry.boxes, strict=False):
-        film.boxes = [list(astuple(box)) for box in boxes]
-
-    imported = [label.findings for label in case.labels if label.source is LabelSource.IMPORTED]
-    if entry.findings and imported[-1:] != [entry.findings]:
-        case.labels.append(new_label(entry.findings, LabelSource.IMPORTED))
-
-    report, earlier = scrub(entry.report, case, register.pseudonyms), case.original
-    if report and (earlier is None or earlier.body != report):
-        version = str(int(earlier.version) + 1 if earlier else 1)
-        case.texts.append(
-            Text(
-                kind=TextKind.ORIGINAL,
-                writer=ORIGINAL_WRITER,
-                version=version,
-                language=entry.language,
-                body=report,
-            )
-        )
-        outcome.replaced_reports += earlier is not None
-    outcome.rows += 1

@@ -1,33 +1,65 @@
-"""Taking the patient's known name and numbers out of a report, by their keyed hashes alone."""
+"""Taking the patient's known name and numbers out of reports, by their keyed hashes alone."""
 
 import re
+import unicodedata
 
-from core.intake.register import NAME_WORD, Key
 from core.patients import PATIENT
 from core.pseudonyms import Pseudonyms
 from db import Case
-from domain.records import IdentifierKind
+from domain.records import IdentifierKind, TextKind
 
 REMOVED = "[removed]"
-# Five characters or more, with a digit: a shorter id could just as well be a measurement.
-NUMBER = re.compile(r"(?<![\w-])(?=[\w-]{5})(?=[\w-]{0,64}\d)\w+(?:-\w+)*")
+NAME_WORD = re.compile(r"[^\W\d_]{2,}")
+TOKEN = re.compile(r"\w+(?:[-./]\w+)*")
+MIN_ID, MAX_ID = 5, 80  # a shorter id could just as well be a measurement
+ID_KINDS = (
+    IdentifierKind.ACCESSION.name,
+    IdentifierKind.CASE_ID.name,
+    IdentifierKind.STUDY_UID.name,
+    PATIENT,
+)
 # Surname prefixes, and names that are also the words of a hip report.
-COMMON_WORD = re.compile("van|der|den|het|ten|ter|von|the|garden|pauwels|links|rechts|left|right|fall|hip")
+COMMON_WORD = re.compile(
+    "de[nr]?|te[nr]?|v[ao]n|het|the|in|op|no|li|re|links|rechts|left|right|garden|pauwels|fall|hip"
+)
+
+
+def name_words(name: str) -> list[str]:
+    """Without accents, which headers tend to leave out."""
+    letters = unicodedata.normalize("NFKD", name)
+    return NAME_WORD.findall("".join(letter for letter in letters if not unicodedata.combining(letter)))
+
+
+def scrub_stored_reports(case: Case, pseudonyms: Pseudonyms) -> None:
+    """For a name or number that becomes known after its report came in."""
+    for text in case.texts:
+        if text.kind is TextKind.ORIGINAL:
+            text.body = scrub(text.body, case, pseudonyms)
 
 
 def scrub(report: str, case: Case, pseudonyms: Pseudonyms) -> str:
-    known = {identifier.digest for identifier in case.identifiers}
+    known = {identifier.digest for identifier in case.identifiers} | {case.patient and case.patient.digest}
 
-    def without_number(match: re.Match[str]) -> str:
-        is_patient = case.patient and pseudonyms.digest(PATIENT, match[0]) == case.patient.digest
-        kinds = (IdentifierKind.ACCESSION, IdentifierKind.CASE_ID)
-        is_case = any(Key.of(pseudonyms, kind, match[0]).digest in known for kind in kinds)
-        return REMOVED if is_patient or is_case else match[0]
+    def without_id(match: re.Match[str]) -> str:
+        token = match[0]
+        if token.isalpha() or not MIN_ID <= len(token) <= MAX_ID:
+            return token
+        # Also without a label stuck to its front, as in MRN-1234567.
+        readings = {token, re.sub(r"^\D+", "", token), *re.split("[-./]", token)}
+        ids = (reading for reading in readings if len(reading) >= MIN_ID and re.search(r"\d", reading))
+        return (
+            REMOVED
+            if any(pseudonyms.digest(kind, id_) in known for id_ in ids for kind in ID_KINDS)
+            else token
+        )
 
     def without_name(match: re.Match[str]) -> str:
         word = match[0]
         if word.islower() or COMMON_WORD.fullmatch(word.casefold()):
             return word
-        return REMOVED if Key.of(pseudonyms, IdentifierKind.NAME_WORD, word).digest in known else word
+        digests = (pseudonyms.digest(IdentifierKind.NAME_WORD.name, plain) for plain in name_words(word))
+        return word if known.isdisjoint(digests) else REMOVED
 
-    return NAME_WORD.sub(without_name, NUMBER.sub(without_number, report))
+    report = TOKEN.sub(without_id, report)
+    has_name = any(identifier.kind is IdentifierKind.NAME_WORD for identifier in case.identifiers)
+    return NAME_WORD.sub(without_name, report) if has_name else report

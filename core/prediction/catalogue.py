@@ -8,6 +8,8 @@ from functools import cached_property
 from pathlib import Path
 
 from pydantic import ValidationError
+from safetensors import SafetensorError
+from safetensors.numpy import load
 
 import models
 from core.files import write_whole
@@ -68,8 +70,10 @@ def load_model(trained: Path, name: str) -> Model:
         raise CoxaError(f"There is no model '{name}'; the models are {', '.join(model_names(trained))}.")
     try:
         card = Card.model_validate_json((folder / CARD).read_bytes())
-        return Model(folder.resolve().name, card, (folder / WEIGHTS).read_bytes())
-    except (ValidationError, OSError) as error:
+        weights = (folder / WEIGHTS).read_bytes()
+        load(weights)
+        return Model(folder.resolve().name, card, weights)
+    except (ValidationError, SafetensorError, OSError) as error:
         raise CoxaError(f"The model in {folder} is incomplete, or was made by a newer Coxa.") from error
 
 

@@ -8,7 +8,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import selectinload
 
 from core.labels import best_label
-from core.patients import move_to_patient, new_patient
+from core.patients import move_to_patient, new_patient, stand_in_digest
 from core.workspace import Workspace
 from db import Case, Label, Patient
 from domain.errors import CoxaError
@@ -79,9 +79,7 @@ def _patients(workspace: Workspace, cases: list[Case], *, each_case_a_patient: b
             "training and test; import a table with patient_id, or pass --each-case-a-patient if that is so."
         )
     for case in nameless:
-        move_to_patient(
-            case, new_patient(workspace.pseudonyms.digest("lone case", case.code)), workspace.pseudonyms
-        )
+        move_to_patient(case, new_patient(stand_in_digest(case, workspace.pseudonyms)), workspace.pseudonyms)
     return {case: case.patient for case in cases if case.patient}
 
 

@@ -14,9 +14,11 @@ from core.reports import writer
 from core.workspace import Workspace
 from db import Case, Prediction, Text, ViewPrediction
 from db.queries import current_prediction_id, film_count, lacks_prediction
+from domain.errors import CoxaError
 from domain.findings import Language
 from domain.progress import Progress, silent, tracked
 from domain.records import TextKind
+from domain.wording import counted
 from models.features import Picture
 
 CASES_A_QUERY = 100
@@ -42,14 +44,20 @@ def predict_cases(
     """
     choice = ModelChoice(workspace.folder, model)
 
-    def prepare(case: Case) -> tuple[Case, list[Picture | None]]:
+    faults: list[CoxaError] = []
+
+    def prepare(case: Case) -> tuple[Case, list[Picture | None]] | None:
         side = choice.for_case(synthetic=case.synthetic).card.backbone.input_side
-        return case, [model_picture(load_film(workspace, film), side) for film in case.films]
+        try:
+            return case, [model_picture(load_film(workspace, film), side) for film in case.films]
+        except CoxaError as error:
+            faults.append(error)
+            return None
 
     with workspace.read() as session:
         case_ids = list(session.scalars(_pending(choice, language)))
     prepared = map_ahead(prepare, _fetch(workspace, case_ids), workers=1)
-    for case, pictures in tracked(prepared, len(case_ids), "Predicting", progress):
+    for case, pictures in filter(None, tracked(prepared, len(case_ids), "Predicting", progress)):
         assessment = assess(choice.for_case(synthetic=case.synthetic), pictures, synthetic=case.synthetic)
         written_in = language or (case.original.language if case.original else None) or Language.ENGLISH
         with workspace.write() as session:
@@ -59,6 +67,8 @@ def predict_cases(
             ):
                 session.add(_as_row(case, assessment, written_in))
         yield PredictedCase(case.code, assessment, written_in)
+    if faults:
+        raise CoxaError(f"{faults[0]} All but {counted(len(faults), 'case')} were predicted.")
 
 
 def _pending(choice: ModelChoice, language: Language | None) -> Select[int]:

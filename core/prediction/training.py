@@ -35,8 +35,8 @@ def train_classifier(
     """Saves the model in `folder`, and the labels and split that it used in the workspace's logs."""
     if folder.exists():
         raise CoxaError(f"{folder} exists already; name a new folder.")
-    cohort = gather_cohort(workspace, each_case_a_patient=recipe.each_case_a_patient)
     backbone = Backbone.named(recipe.backbone)
+    cohort = gather_cohort(workspace, each_case_a_patient=recipe.each_case_a_patient)
     cohort, examples = _with_examples(workspace, cohort, backbone, progress)
     training, validation = examples[Split.TRAIN], examples[Split.VALIDATION]
     weights = train_head(

@@ -13,6 +13,7 @@ from core.studies.review_study import review_study
 from core.workspace import Workspace
 from db import Answer, Case, Label, Patient, Prediction, Study, Submission, Text, User
 from domain.records import QuestionKind
+from domain.verdicts import Verdict
 
 Generated, Original = aliased(Text), aliased(Text)
 
@@ -27,8 +28,8 @@ LEADING = {
 TRAILING = {
     "corrected_fracture": (Label.fracture, "The finding according to the reviewer, where stated"),
     "corrected_side": (Label.side, "Its side"),
-    "verdict": (Prediction.verdict, "The model's verdict"),
-    "predicted_fracture": (Prediction.fracture, "The class that the model predicted"),
+    "verdict": (Prediction.verdict, f"One of: {', '.join(Verdict)}"),
+    "predicted_fracture": (Prediction.fracture, "The predicted class; unknown if refused or not cleared"),
     "p_fracture": (Prediction.p_fracture, "The model's probability of a fracture"),
     "model": (Prediction.model, "The model's name"),
     "model_version": (Prediction.model_version, "The model's version"),

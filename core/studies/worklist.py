@@ -40,12 +40,14 @@ class Line:
     prediction: Prediction | None
     report: str | None
     rated: bool
+    to_do: bool
 
 
 @dataclass(frozen=True)
 class Tally:
     cases: int
     rated: int
+    to_do: int
     unpredicted: int
 
 
@@ -59,12 +61,15 @@ class Worklist:
             Submission.study_id == review_study(workspace).id,
             Submission.prediction_id.is_not_distinct_from(Prediction.id),
         )
+        # Without films, or with a refusal, there is nothing to rate, now or later.
+        self._to_do = (
+            or_(Prediction.p_fracture.is_not(None), Prediction.id.is_(None) & Case.films.any()) & ~self._rated
+        )
 
     def tally(self) -> Tally:
         """Over all cases, whatever the filter."""
-        counts = select(
-            func.count(), func.count().filter(self._rated), func.count().filter(lacks_prediction())
-        )
+        conditions = (self._rated, self._to_do, lacks_prediction())
+        counts = select(func.count(), *(func.count().filter(condition) for condition in conditions))
         with self._workspace.read() as session:
             return Tally(*session.execute(_with_predictions(counts)).one())
 
@@ -78,7 +83,9 @@ class Worklist:
             self._filtered(select(Case.id)).order_by(Case.code).limit(PAGE_SIZE).offset(number * PAGE_SIZE)
         )
         lines = (
-            _with_predictions(select(Case, Patient.code, film_count(), Prediction, Text.body, self._rated))
+            _with_predictions(
+                select(Case, Patient.code, film_count(), Prediction, Text.body, self._rated, self._to_do)
+            )
             .outerjoin(Patient)
             .outerjoin(Text, Text.id == current_text_id(TextKind.ORIGINAL))
             .order_by(Case.code)
@@ -95,7 +102,7 @@ class Worklist:
 
     def next_to_rate(self, after: str = "") -> str | None:
         """Goes round to the start, so that skipped cases come up again."""
-        to_do = self._filtered(select(Case.code)).where(~self._rated).order_by(Case.code)
+        to_do = self._filtered(select(Case.code)).where(self._to_do).order_by(Case.code)
         return self._first(to_do.where(Case.code > after)) or self._first(to_do)
 
     def _first(self, codes: Select[str]) -> str | None:
@@ -105,7 +112,7 @@ class Worklist:
     def _filtered(self, query: Select[Any]) -> Select[Any]:
         chosen, query = self._filter, _with_predictions(query)
         if chosen.status is not Status.ALL:
-            query = query.where(self._rated if chosen.status is Status.RATED else ~self._rated)
+            query = query.where(self._rated if chosen.status is Status.RATED else self._to_do)
         if chosen.verdict:
             query = query.where(Prediction.verdict == chosen.verdict)
         return query.where(self._matches(chosen.search.strip())) if chosen.search.strip() else query

@@ -3,7 +3,7 @@
 _MARKS = frozenset(
     {"", "-", "--", "\N{EN DASH}", "\N{EM DASH}", ".", "?"}
     | {"na", "n/a", "n.a.", "<na>", "nan", "nat", "null", "(null)", "\\n"}
-    | {"#n/a", "#n/b", "#nv", "#null!", "nvt", "n.v.t.", "k.a."}
+    | {"#n/a", "#n/b", "#nv", "#null!", "#div/0!", "#value!", "#deel/0!", "#waarde!", "nvt", "n.v.t.", "k.a."}
 )
 # Real answers in a text column (fracture: none; side: unknown), but never a number or a date.
 _WORDS = frozenset({"none", "unknown", "missing", "onbekend", "unbekannt"})

@@ -26,7 +26,7 @@ def describe(value: FractureType | Side) -> str:
 def headline(prediction: Prediction) -> str:
     if prediction.fracture in (FractureType.NECK, FractureType.TROCHANTERIC):
         return f"{describe(prediction.fracture)} suspected"
-    return prediction.verdict.headline
+    return prediction.verdict.capitalize()
 
 
 def percent(probability: float) -> str:

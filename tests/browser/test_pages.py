@@ -52,6 +52,30 @@ def test_cases_are_rated_by_keyboard_and_nothing_typed_is_lost(page, server, wor
     server.process.kill()
     page.keyboard.type("22\n")
     expect(page.get_by_text("Not saved. The server cannot be reached.")).to_be_visible()
+    page.keyboard.press("n")
+    expect(page.locator("input:checked")).to_have_count(3)
+
+
+def test_a_case_is_rated_by_mouse_and_found_again_with_back(page, server, workspace, cases):
+    log_in(page, server, "clinician", "/review")
+    for scale in range(3):
+        page.get_by_role("radiogroup").nth(scale).get_by_label("7").check()
+    correction = page.get_by_label("Correct the finding")
+    correction.focus()
+    correction.dispatch_event("pointerdown")
+    correction.select_option("trochanteric")
+    page.keyboard.press("f")  # fills the viewer; it must not pick "Femoral neck fracture"
+    page.get_by_role("button", name="Save and next").click()
+    expect_case(page, cases[1])
+    assert [row[5:10] for row in ratings_sheet(workspace).rows] == [[7, 7, 7, None, "trochanteric"]]
+
+    page.go_back()
+    expect_case(page, cases[0])
+    with page.expect_response("**/reviews/draft"):
+        page.get_by_label("Comment").fill("second thoughts")
+    page.reload()
+    page.get_by_role("button", name="Discard draft").click()
+    expect(page.get_by_label("Comment")).to_have_value("")
     expect(page.locator("input:checked")).to_have_count(3)
 
 
@@ -107,6 +131,7 @@ def test_an_invited_user_gets_their_roles_pages_until_disabled(new_page, server,
     assert guest.request.get(link).status == 410
 
     researcher.reload()
+    researcher.on("dialog", lambda dialog: dialog.accept())
     researcher.get_by_role("row", name="guest").get_by_role("button", name="Disable").click()
     expect(researcher.get_by_text("(disabled)")).to_be_visible()
     guest.get_by_role("link", name="Review").click()

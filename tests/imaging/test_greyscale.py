@@ -39,6 +39,7 @@ def greys(path):
         (WINDOW | {"VOILUTSequence": empty_table()}, PLAIN),
         (WINDOW | {"ModalityLUTSequence": []}, PLAIN),
         (WINDOW | {"PhotometricInterpretation": "MONOCHROME1"}, [255, 193, 68, 0]),
+        ({"PhotometricInterpretation": "MONOCHROME1", "PresentationLUTShape": "NONE"}, [255, 193, 68, 0]),
         (WINDOW | {"PresentationLUTShape": "INVERSE"}, [255, 193, 68, 0]),
         (
             WINDOW | {"PhotometricInterpretation": "MONOCHROME1", "PresentationLUTShape": "INVERSE"},

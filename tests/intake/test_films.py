@@ -42,6 +42,7 @@ def test_a_study_never_mixes_two_patients(workspace, source):
         dicom(source / f"{number}.dcm", noise(number), StudyInstanceUID="1.1", PatientID=str(number))
     (problem,) = run_import(workspace, [source]).problems
     assert "another patient's" in problem.cause
+    assert len(list(workspace.folder.rglob("*.gz"))) == 1
     assert films_per_case(workspace) == [1]
 
 

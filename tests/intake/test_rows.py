@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 
 from core.case_list import list_cases
 from core.intake import TableOptions, run_import
+from core.jobs import stage_uploads
 from core.workspace import Workspace
 from domain.errors import CoxaError
-from tests.support import dicom, noise, png, table
+from tests.support import dicom, noise, png, stored_bytes, table
 
 
 def summary(workspace):
@@ -32,7 +33,7 @@ def test_rows_and_films_find_each_other_in_any_order(tmp_path, order, breaks):
             ["101", "", "", "by accession"],
             ["", "1.2", "", "by study"],
             ["A3", "", "AP.png", "by file"],
-            ["A3", "", "films\\lateral", ""],
+            ["A3", "", f"{tmp_path.name}\\lateral", ""],
             ["A4", "", "", "no films"],
         ),
     ]
@@ -53,6 +54,65 @@ def test_folders_tell_files_of_one_name_apart(workspace, source):
         workspace, [source], table(source / "t.csv", ["file", "report"], ["a/1.png", "A"], ["b/1.png", "B"])
     )
     assert summary(workspace) == [("A", 0), ("B", 1)]
+
+
+@pytest.mark.parametrize("table_first", [True, False])
+def test_a_row_never_takes_a_film_from_another_folder(workspace, source, table_first):
+    steps = [
+        {"paths": [png(source / "p1" / "2020" / "ap.png", 1)]},
+        {"table": table(source / "t.csv", ["file", "report"], ["p2/2020/ap.png", "P2"])},
+    ]
+    for step in steps[:: -1 if table_first else 1]:
+        run_import(workspace, **step)
+    assert summary(workspace) == [("", 1), ("P2", 0)]
+
+
+def test_an_upload_answers_to_its_name_under_one_folder_only(workspace, source):
+    run_import(workspace, stage_uploads(workspace, [("ap.png", png(source / "ap.png", 1).read_bytes())]))
+    for patient in ("p1", "p2", "p1"):
+        run_import(
+            workspace, table=table(source / "t.csv", ["file", "report"], [f"{patient}/ap.png", patient])
+        )
+    assert summary(workspace) == [("p1", 1), ("p2", 0)]
+
+
+def test_a_film_that_has_arrived_is_no_longer_awaited(workspace, source):
+    run_import(workspace, table=table(source / "t.csv", ["file", "report"], ["p1/ap.png", "P1"]))
+    run_import(workspace, [png(source / "p1" / "ap.png", 1)])
+    run_import(workspace, stage_uploads(workspace, [("ap.png", png(source / "ap.png", 2).read_bytes())]))
+    assert summary(workspace) == [("", 1), ("P1", 1)]
+
+
+def test_a_file_name_alone_replaces_no_report(workspace, source):
+    run_import(
+        workspace, [png(source / "1.png", 1)], table(source / "t.csv", ["file", "report"], ["1.png", "A"])
+    )
+    (problem,) = run_import(
+        workspace, table=table(source / "t.csv", ["file", "report"], ["1.png", "B"])
+    ).problems
+    assert "only a file name" in problem.cause
+    assert summary(workspace) == [("A", 1)]
+
+
+def test_a_name_and_numbers_leave_a_report_that_came_first(workspace, source):
+    report = "José Müller-Wu, MRN-1234.567 (2020/123456): Garden II, 12.5 mm."
+    rows = table(source / "t.csv", ["accession", "report"], ["2020/123456", report])
+    run_import(workspace, table=rows)
+    header = {"PatientName": "MULLER-WU^JOSE", "PatientID": "1234.567", "AccessionNumber": "2020/123456"}
+    run_import(workspace, [dicom(source / "film", **header)])
+    assert run_import(workspace, table=rows).replaced_reports == 0
+    assert summary(workspace) == [
+        ("[removed] [removed]-[removed], [removed] ([removed]): Garden II, 12.5 mm.", 1)
+    ]
+    assert "Müller".encode() not in stored_bytes(workspace)
+
+
+def test_a_vaguer_label_does_not_replace_a_precise_one(workspace, source):
+    changed = [
+        run_import(workspace, table=table(source / "t.csv", ["id", "label"], ["1", label])).replaced_labels
+        for label in ("neck", "yes", "none")
+    ]
+    assert changed == [0, 0, 1]
 
 
 def test_a_name_that_fits_two_cases_is_refused(workspace, source):
@@ -97,6 +157,7 @@ def test_a_row_that_contradicts_the_films_is_refused(workspace, source, header, 
     [
         ([["report", "age"], ["text", "80"]], "no column that says which case"),
         ([["case_id", "fracture"], ["1", "maybe"]], "line 2: 'maybe' in column fracture is not understood"),
+        ([["case_id", "file", "date"], ["1", "a", "2019-01-20"], ["1", "b", "2021-05-20"]], "in study_date"),
         ([["case_id", "fracture"], ["1", "2"]], "'2' in column fracture"),
         ([["case_id", "fracture", "fracture_type"], ["1", "no", "neck"]], "contradict"),
         ([["accession", "report"], ["1.23457E+11", "text"]], "a spreadsheet has rounded"),
@@ -121,6 +182,10 @@ def test_a_faulty_table_stores_nothing(workspace, source, rows, cause):
         ("Femoral neck fracture", "neck"),
         ("collumfractuur", "neck"),
         ("femoral_neck", "neck"),
+        ("Neck of femur", "neck"),
+        ("mediale collumfractuur", "neck"),
+        ("Intertrochanteric hip fracture", "trochanteric"),
+        ("no hip fracture", "none"),
         ("Intertrochanteric", "trochanteric"),
         ("unknown", None),
         ("", None),
@@ -134,12 +199,12 @@ def test_labels_are_read_as_people_write_them(workspace, source, cell, expected)
 
 
 def test_covariates_are_kept_unless_they_could_identify(workspace, source):
-    header = ["case_id", "Age", "Gender", "fall", "asa", "ward", "notes", "postcode", "birth_year"]
+    header = ["CASEID", "Age", "Gender", "fall", "asa", "ward", "notes", "pc4", "yob"]
     rows = table(
-        source / "t.csv", header, ["1", "97", "female", "yes", "3", "West", "lives alone", "1234", "1923"]
+        source / "t.csv", header, ["1", ">89", "female", "yes", "3", "West", "lives alone", "1234", "1923"]
     )
-    outcome = run_import(workspace, table=rows, options=TableOptions(keep=["Ward"]))
-    assert outcome.left_out_columns == ["notes", "postcode", "birth_year"]
+    outcome = run_import(workspace, table=rows, options=TableOptions(keep=["Ward", "ASA"]))
+    assert outcome.left_out_columns == ["notes", "pc4", "yob"]
     assert next(list_cases(workspace))["covariates"] == {
         "age": 90,
         "sex": "F",

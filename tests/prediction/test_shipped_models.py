@@ -11,6 +11,7 @@ from core.imaging import read_radiograph
 from core.intake import run_import
 from core.prediction.catalogue import SHIPPED, load_model
 from core.prediction.stored_cases import predict_cases
+from domain.errors import CoxaError
 from domain.findings import Language
 from models.features import to_input
 from models.networks import Encoder, Head
@@ -65,6 +66,16 @@ def test_a_late_film_gets_its_case_predicted_again(workspace, source):
         assert (len(case.assessment.views), list(predict_cases(workspace))) == (views, [])
 
 
+def test_a_lost_pixel_file_stops_only_its_case_and_importing_again_mends_it(workspace, source):
+    films = [png(source / f"{number}.png", number) for number in (1, 2)]
+    run_import(workspace, films)
+    next(workspace.folder.rglob("*.gz")).unlink()
+    with pytest.raises(CoxaError, match="All but 1 case"):
+        list(predict_cases(workspace))
+    run_import(workspace, films)
+    assert len(list(predict_cases(workspace))) == 1
+
+
 def test_loose_files_are_grouped_by_study_and_bad_ones_are_refused(source, tmp_path):
     first, second = (dicom(source / f"{n}.dcm", noise(n), StudyInstanceUID="1.1") for n in (1, 2))
     other, blank = png(source / "3.png", 3), dicom(source / "4.dcm", bands((7, 7, 7, 7)))
@@ -89,7 +100,7 @@ def test_the_starter_tells_real_films_apart_but_never_clears_one(shared):
         lines = coxa_json(
             "predict", *[film for film in films if int(film.stem[3:]) // 20 % 10 == 1][::4][:10]
         )
-        return [line["verdict"].partition(":")[0] for line in lines]
+        return [line["verdict"] for line in lines]
 
     fractured, intact = verdicts("Fractured"), verdicts("Non_fractured")
     assert {*fractured, *intact} == {"fracture suspected", "not cleared"}

@@ -90,6 +90,20 @@ def test_without_patient_ids_it_asks_first(workspace, source):
     )
 
 
+def test_real_patient_ids_may_follow_and_what_was_trained_on_stays_so(workspace, source):
+    labelled(workspace, source, ["none", "yes"] * 10, patients=False)
+    members = gather_cohort(workspace, each_case_a_patient=True).members
+    pair = [
+        next(n for n, member in enumerate(members) if member.split is split)
+        for split in (Split.TEST, Split.TRAIN)
+    ]
+    rows = table(source / "t.csv", ["file", "patient_id"], *([f"{number}.png", "P"] for number in pair))
+    assert run_import(workspace, table=rows).problems == []
+    members = gather_cohort(workspace).members
+    assert len({members[number].patient for number in pair}) == 1
+    assert {members[number].split for number in pair} == {Split.TRAIN}
+
+
 def test_too_few_cases_get_a_message(workspace, source):
     labelled(workspace, source, ["none"] * 12 + ["neck"] * 3)
     with pytest.raises(CoxaError, match="there are 3 and 12"):

@@ -138,6 +138,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_films"),
         sa.UniqueConstraint("case_id", "digest", name="uq_films_case_id_digest"),
     )
+    op.create_index("ix_films_digest", "films", ["digest"], unique=False)
     op.create_table(
         "identifiers",
         sa.Column("digest", sa.String(), nullable=False),

@@ -6,6 +6,7 @@ export default function ({ parentElement, data, setTriggerValue }) {
     const target = event.target.closest("[data-action]");
     if (!target || event.ctrlKey || event.metaKey) return; // those open a link in a new tab
     event.preventDefault();
+    if (target.dataset.confirm && !confirm(target.dataset.confirm)) return;
     setTriggerValue("click", { action: target.dataset.action, value: target.dataset.value ?? "" });
   };
 }

@@ -1,5 +1,6 @@
 // The rating form. Answers go by plain requests, so the page moves on only once one is safely stored.
 const DRAFT_DELAY_MS = 400;
+const LEAVING_MS = 3000; // how long keys are ignored while the next case is on its way
 const CASE_KEYS = { ArrowLeft: "p", ArrowRight: "n" };
 
 export default function ({ parentElement, data, setTriggerValue }) {
@@ -8,10 +9,12 @@ export default function ({ parentElement, data, setTriggerValue }) {
   // A rerun on the same case must not wipe what is being typed.
   if (root.shown !== shown || root.leaving) {
     root.listeners?.abort();
-    Object.assign(root, { shown, leaving: false, className: "panel", innerHTML: data.html });
+    clearTimeout(root.leaving);
+    Object.assign(root, { shown, leaving: null, className: "panel", innerHTML: data.html });
     root.listeners = new AbortController();
     connect(root, data.shown, (action, value) => {
-      root.leaving = true;
+      clearTimeout(root.leaving);
+      root.leaving = setTimeout(() => (root.leaving = null), LEAVING_MS);
       setTriggerValue("click", { action, value });
     });
   }
@@ -25,8 +28,8 @@ function connect(root, shown, leave) {
   const form = root.querySelector("form");
   const status = form.querySelector("output");
   const scales = [...form.querySelectorAll(".scale")];
-  let current, draftTimer, saving;
-  let sent = Promise.resolve();
+  let current, draftTimer, unsent, saving, byPointer;
+  let sent = Promise.resolve(true);
 
   const say = (text, tone = "") => Object.assign(status, { textContent: text, className: tone });
   const pointAt = (index) => {
@@ -38,26 +41,34 @@ function connect(root, shown, leave) {
     pointAt(open < 0 ? scales.length : open);
   };
 
+  const readFields = () =>
+    Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, value.toWellFormed()]));
+
   // One at a time, so that a slow draft cannot arrive after the answer.
-  function send(kind) {
+  function send(kind, fields = readFields()) {
     clearTimeout(draftTimer);
-    draftTimer = null;
-    const fields = Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, value.toWellFormed()]));
+    unsent = false;
     const request = { method: "POST", body: JSON.stringify({ shown, fields }), keepalive: kind === "draft" };
     sent = sent.then(async () => {
       const response = await fetch(`/reviews/${kind}`, request).catch(() => null);
-      if (!response?.ok) say(`Not saved. ${response ? await response.text() : "The server cannot be reached."}`, "suspect");
-      return response?.ok;
+      form.querySelector("a").hidden = response?.status !== 401;
+      if (response?.ok) return true;
+      say(`Not saved. ${response ? await response.text() : "The server cannot be reached."}`, "suspect");
+      unsent = true;
+      return false;
     });
     return sent;
   }
-  const flushDraft = () => (draftTimer ? send("draft") : sent);
+  const flushDraft = () => (unsent ? send("draft") : sent);
 
   form.oninput = ({ target }) => {
     say("Draft, not saved yet");
+    unsent = true;
     clearTimeout(draftTimer);
-    draftTimer = setTimeout(() => send("draft"), DRAFT_DELAY_MS);
+    draftTimer = setTimeout(flushDraft, DRAFT_DELAY_MS);
     if (target.type === "radio") pointAt(scales.indexOf(target.closest(".scale")) + 1);
+    // Left in focus, a control that was set by mouse would take the shortcut keys as a new choice.
+    if (byPointer && target.matches("input, select")) target.blur();
   };
   form.onsubmit = async (event) => {
     event.preventDefault();
@@ -72,17 +83,21 @@ function connect(root, shown, leave) {
     saving = false;
   };
   for (const button of root.querySelectorAll("[data-case]")) {
-    button.onclick = () => flushDraft().then(() => leave("open", button.dataset.case));
+    button.onclick = async () => (await flushDraft()) && leave("open", button.dataset.case);
   }
+  form.querySelector(".discard")?.addEventListener("click", async () => {
+    if (await send("draft", null)) leave("open", shown.case);
+  });
 
   function onKey(event) {
     const target = event.composedPath()[0];
     const modified = event.ctrlKey || event.metaKey || event.altKey;
     const typing = target.matches("textarea, select");
     const key = CASE_KEYS[event.key] ?? event.key.toLowerCase();
+    byPointer = false;
     if (event.repeat || root.leaving) return;
     if (key === "escape") target.blur();
-    else if (key === "enter" && (modified || !target.matches("textarea, select, button, a"))) form.requestSubmit();
+    else if (key === "enter" && (modified || !target.matches("textarea, button, a"))) form.requestSubmit();
     else if (typing || modified || (target.type === "radio" && event.key.startsWith("Arrow"))) return;
     else if (key === "arrowup" || key === "arrowdown") pointAt(current + (key === "arrowup" ? -1 : 1));
     else if (key === "c") form.querySelector("textarea").focus();
@@ -101,7 +116,6 @@ function connect(root, shown, leave) {
   document.addEventListener("keydown", onKey, { signal });
   window.addEventListener("pagehide", flushDraft, { signal });
   signal.addEventListener("abort", flushDraft);
-  // After a click with the mouse, the arrow keys should move between cases, not change the rating.
-  form.onclick = (event) => event.detail && event.target.type === "radio" && event.target.blur();
+  form.addEventListener("pointerdown", () => (byPointer = true));
   pointAtUnanswered();
 }

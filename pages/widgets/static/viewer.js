@@ -1,6 +1,7 @@
 // The film viewer. It shows the preview at once, then works on the film's own 16-bit values.
 const MIN_ZOOM = 0.25, MAX_ZOOM = 60;
 const WINDOW_DRAG_PX = 400; // a drag this long moves the level by one window, or widens it e-fold
+const LENGTH_COLOUR = "#7fe0c0";
 const EVIDENCE_COLOUR = [255, 150, 40], EVIDENCE_OPACITY = 0.38;
 
 export default function ({ parentElement, data }) {
@@ -223,11 +224,15 @@ class Pane {
     const length = Math.hypot((to.x - from.x) * across, (to.y - from.y) * down);
     const label = scale === "pixels" ? `${length.toFixed(0)} px` : `${length.toFixed(1)} mm (${scale})`;
     const [start, end] = [from, to].map((point) => this.filmToScreen().transformPoint(point));
-    Object.assign(context, { strokeStyle: "#7fe0c0", fillStyle: "#7fe0c0", lineWidth: 1.5, font: "13px sans-serif", shadowColor: "#000", shadowBlur: 3 });
-    context.stroke(new Path2D(`M${start.x} ${start.y}L${end.x} ${end.y}`));
-    for (const { x, y } of [start, end]) context.fillRect(x - 2, y - 2, 4, 4);
-    const room = this.canvas.clientWidth - context.measureText(label).width - 4;
-    context.fillText(label, Math.min(end.x + 8, room), end.y + (end.y < start.y ? -8 : 16));
+    Object.assign(context, { font: "13px sans-serif", textBaseline: "middle", lineCap: "round" });
+    const width = context.measureText(label).width + 10;
+    const [x, y] = [Math.min(end.x + 8, this.canvas.clientWidth - width), end.y + (end.y < start.y ? -14 : 14)];
+    // Dark first and light on top, so that it reads on bone and on air.
+    for (const [strokeStyle, lineWidth] of [["#000", 3.5], [LENGTH_COLOUR, 1.5]]) {
+      Object.assign(context, { strokeStyle, lineWidth }).stroke(new Path2D(`M${start.x} ${start.y}L${end.x} ${end.y}`));
+    }
+    Object.assign(context, { fillStyle: "#000c" }).fillRect(x, y - 10, width, 20);
+    Object.assign(context, { fillStyle: LENGTH_COLOUR }).fillText(label, x + 5, y);
     this.canvas.ariaDescription = label;
   }
 }

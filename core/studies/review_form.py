@@ -1,0 +1,66 @@
+"""The review form's fields, to and from answers."""
+
+from collections.abc import Mapping, Sequence
+
+from db import Answer, Prediction, Question, Study, Submission
+from domain.errors import CoxaError
+from domain.findings import Findings, FractureType, Side
+from domain.records import QuestionKind
+
+MAX_TEXT = 10_000
+FRACTURE_FIELD, SIDE_FIELD = "corrected_fracture", "corrected_side"
+CORRECTIONS = tuple(kind for kind in FractureType if kind is not FractureType.UNKNOWN)
+SIDES = tuple(side for side in Side if side is not Side.UNKNOWN)
+
+
+def questions_about(prediction: Prediction | None, study: Study) -> list[Question]:
+    """The scales are about the model's output, so they need some."""
+    rateable = prediction is not None and prediction.p_fracture is not None
+    return [question for question in study.questions if rateable or question.kind is QuestionKind.TEXT]
+
+
+def read_answers(fields: Mapping[str, str], questions: Sequence[Question]) -> list[Answer]:
+    return [answer for question in questions if (answer := _answer(question, fields.get(question.key, "")))]
+
+
+def read_correction(fields: Mapping[str, str]) -> Findings | None:
+    fracture, side = fields.get(FRACTURE_FIELD), fields.get(SIDE_FIELD)
+    if not fracture and not side:
+        return None
+    if fracture not in CORRECTIONS or (side and side not in SIDES):
+        raise CoxaError("Choose the finding as well as its side.")
+    kind = FractureType(fracture)
+    return Findings(kind, Side(side) if side and kind.is_fracture else Side.UNKNOWN)
+
+
+def as_fields(submission: Submission, study: Study) -> dict[str, str]:
+    keys = {question.id: question.key for question in study.questions}
+    fields = {keys[answer.question_id]: answer.text or str(answer.number) for answer in submission.answers}
+    if label := submission.correction:
+        fields[FRACTURE_FIELD] = label.fracture.value
+        if label.side is not Side.UNKNOWN:
+            fields[SIDE_FIELD] = label.side.value
+    return fields
+
+
+def known_fields(fields: Mapping[str, str], study: Study, *, scales: bool = True) -> dict[str, str]:
+    asked = (question.key for question in study.questions if scales or question.kind is QuestionKind.TEXT)
+    return {
+        name: _storable(fields[name]) for name in (*asked, FRACTURE_FIELD, SIDE_FIELD) if fields.get(name)
+    }
+
+
+def _answer(question: Question, field: str) -> Answer | None:
+    value = _storable(field).strip()
+    if question.kind is QuestionKind.TEXT:
+        if len(value) > MAX_TEXT:
+            raise CoxaError(f"The {question.prompt.lower()} is longer than {MAX_TEXT:,} characters.")
+        return Answer(question_id=question.id, text=value) if value else None
+    if value not in map(str, range(1, question.points + 1)):
+        raise CoxaError(f'Rate "{question.prompt}" from 1 to {question.points}.')
+    return Answer(question_id=question.id, number=int(value))
+
+
+def _storable(text: str) -> str:
+    """Half of an emoji, or a NUL, cannot go into a database."""
+    return text.encode(errors="replace").decode().replace("\0", "")
