@@ -22,7 +22,8 @@ from tests.support import PASSWORD
 SIZES = (60, 50_000)
 REPEATS = 5
 # Finds an element inside the components' shadow roots, checking on every frame.
-APPEARS = """([selector, unlike]) => new Promise(function look(done) {
+APPEARS = """([selector, unlike]) => new Promise(function look(done, fail) {
+    if (fail) setTimeout(fail, 30000, new Error(`${selector} did not appear`));
     const roots = [...document.querySelectorAll("*")].map(element => element.shadowRoot).filter(Boolean);
     const found = roots.map(root => root.querySelector(selector)).find(Boolean);
     found && found.textContent !== unlike ? done() : requestAnimationFrame(() => look(done));

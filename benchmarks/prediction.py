@@ -14,7 +14,8 @@ from models.features import Picture, to_input
 from models.networks import Encoder, Head
 from models.runtime import cpu_has_bf16, has_accelerator
 
-CASES = 10
+CASES = 5
+PASSES = 7
 
 
 def run(scratch: Path, film: Path) -> None:
@@ -31,7 +32,8 @@ def run(scratch: Path, film: Path) -> None:
     paths = [film, *synthetic_films(scratch, CASES)]
     pictures = [read_radiograph(path).film.fitted(model.card.backbone.input_side) for path in paths]
     difference = max(abs(plain(picture) - ours(picture)) for picture in pictures)  # also warms both up
-    times = [[seconds(partial(way, picture), 3) for way in (plain, ours)] for picture in pictures]
+    # Whole passes in turn: either library's threads keep spinning for a moment after it returns.
+    passes = [[median(seconds(partial(way, picture)) for picture in pictures) for way in (plain, ours)] for _ in range(PASSES)]
     device = "a GPU" if has_accelerator() else f"a CPU {'with' if cpu_has_bf16() else 'without'} bf16"
-    compare(f"One film on {device}", "plain PyTorch on the CPU", *map(median, zip(*times, strict=True)))
+    compare(f"One film on {device}", "plain PyTorch on the CPU", *map(median, zip(*passes, strict=True)))
     print(f"Largest difference in probability over {len(pictures)} films: {difference:.6f}")

@@ -19,7 +19,8 @@ from tests.support import PASSWORD
 STEPS = 30
 # Reading a pixel back makes the browser finish drawing before the clock stops.
 TIME_A_DRAG = """canvas => {
-    window.step = new Promise(done => {
+    window.step = new Promise((done, fail) => {
+        setTimeout(fail, 10000, new Error("no new picture came"));
         let start;
         const first = { capture: true, once: true };
         document.addEventListener("pointermove", () => (start = performance.now()), first);
@@ -31,7 +32,8 @@ TIME_A_DRAG = """canvas => {
 }"""
 # The slider waits a moment before it tells the server. The clock starts after that, in its favour.
 TIME_A_SLIDE = """() => {
-    window.step = new Promise(done => {
+    window.step = new Promise((done, fail) => {
+        setTimeout(fail, 10000, new Error("no new picture came"));
         const send = WebSocket.prototype.send;
         let start;
         WebSocket.prototype.send = function (message) {
@@ -39,8 +41,12 @@ TIME_A_SLIDE = """() => {
             WebSocket.prototype.send = send;
             send.call(this, message);
         };
-        const decoded = ({ target }) => target.decode().then(() => done(performance.now() - start));
-        document.addEventListener("load", decoded, { capture: true, once: true });
+        const film = () => document.querySelector("[data-testid=stImage] img"), before = film().src;
+        new MutationObserver((_, observer) => {
+            if (!film() || film().src === before) return;
+            observer.disconnect();
+            film().decode().then(() => done(performance.now() - start), fail);
+        }).observe(document.body, { subtree: true, childList: true, attributeFilter: ["src"] });
     });
 }"""
 
@@ -74,9 +80,10 @@ def _slider(page: Page, scratch: Path, film: Path) -> float:
     ]
     with running(command, port, scratch / "slider.log") as server:
         page.goto(server.url)
-        page.wait_for_function("document.querySelector('img')?.naturalWidth")
+        page.wait_for_function("document.querySelector('[data-testid=stImage] img')?.naturalWidth")
         times = []
         for _ in range(STEPS):
+            page.wait_for_timeout(100)
             page.evaluate(TIME_A_SLIDE)
             page.get_by_role("slider").press("ArrowRight")
             times.append(page.evaluate("window.step") / 1000)

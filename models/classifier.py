@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
-from safetensors.numpy import load
 
 from models.backbone import Backbone
 from models.features import Picture, encode
@@ -37,12 +36,7 @@ class Classifier:
 
         self._backbone = backbone
         # The head costs next to nothing, so it keeps full precision.
-        self._head = load_network(
-            build,
-            key=hashlib.sha256(weights).hexdigest()[:16],
-            channels=load(weights)["mean"].size,
-            allow_bf16=False,
-        )
+        self._head = load_network(build, key=hashlib.sha256(weights).hexdigest()[:16], allow_bf16=False)
 
     def score(self, pictures: Sequence[Picture]) -> CaseScores:
         outputs = [self._head(encode(self._backbone, picture)) for picture in pictures]

@@ -1,6 +1,6 @@
 """From a grey picture to the frozen backbone's features."""
 
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING, TypeAlias
 
 import cv2
@@ -27,14 +27,21 @@ def to_input(picture: Picture) -> Array:
 
 def encode(backbone: Backbone, picture: Picture) -> Array:
     """Features as (1, channels, rows, columns)."""
-    return _encoder(backbone)(to_input(picture))[0]
+    stem, body = _encoder(backbone)
+    return body(stem(to_input(picture))[0])[0]
 
 
 @cache
-def _encoder(backbone: Backbone) -> Network:
-    def build() -> "torch.nn.Module":
+def _encoder(backbone: Backbone) -> tuple[Network, Network]:
+    def build(part: int) -> "torch.nn.Module":
         from models.networks import Encoder
 
-        return Encoder(backbone.folder())
+        module: torch.nn.Module = Encoder(backbone.folder())[part]
+        return module
 
-    return load_network(build, key=backbone.sha256[:16], channels=1, allow_bf16=True)
+    # The stem is a sliver of the work, but in bf16 it would cause half of the rounding error.
+    key = backbone.sha256[:16]
+    return (
+        load_network(partial(build, 0), key=f"{key}-stem", allow_bf16=False),
+        load_network(partial(build, 1), key=f"{key}-body", allow_bf16=True),
+    )

@@ -1,4 +1,4 @@
-"""The classifier's two halves: a frozen encoder, and a small head that scores every cell of a film."""
+"""The classifier: a frozen encoder, and a small head that scores every cell of a film."""
 
 from pathlib import Path
 from typing import Any
@@ -21,28 +21,51 @@ def best_device() -> torch.device:
     return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
 
 
-class Encoder(nn.Module):
-    """Grey pictures from 0 to 255, (n, 1, height, width), to one feature vector a cell."""
+class Stem(nn.Module):
+    """Grey pictures from 0 to 255, (n, 1, height, width), through the backbone's first layers."""
 
+    in_channels = 1
     mean: Tensor
     std: Tensor
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, layers: list[nn.Module], config: dict[str, Any]) -> None:
         super().__init__()
+        self.layers = nn.Sequential(*layers)
+        for name in ("mean", "std"):
+            self.register_buffer(name, 255 * torch.tensor(config[name]).view(1, -1, 1, 1))
+
+    def forward(self, pictures: Tensor) -> Tensor:
+        result: Tensor = self.layers((pictures - self.mean) / self.std)
+        return result
+
+
+class Body(nn.Module):
+    def __init__(self, stages: nn.Module, in_channels: int) -> None:
+        super().__init__()
+        self.stages, self.in_channels = stages, in_channels
+
+    def forward(self, stem_output: Tensor) -> Tensor:
+        features: Tensor = self.stages(stem_output)[0]
+        return features
+
+
+class Encoder(nn.Sequential):
+    """Pictures to one feature vector a cell, in two parts so that each can run at its own precision."""
+
+    def __init__(self, folder: Path) -> None:
         source = f"local-dir:{folder}"
         outline: Any = timm.create_model(source, features_only=True, device="meta")
         strides = outline.feature_info.reduction()
         if STRIDE not in strides:
             raise CoxaError(f"The backbone in {folder} has no stage with a stride of {STRIDE} pixels.")
         stage = len(strides) - 1 - strides[::-1].index(STRIDE)
-        self.stages = timm.create_model(source, pretrained=True, features_only=True, out_indices=(stage,))
-        for name in ("mean", "std"):
-            self.register_buffer(name, 255 * torch.tensor(outline.pretrained_cfg[name]).view(1, -1, 1, 1))
+        stages = timm.create_model(source, pretrained=True, features_only=True, out_indices=(stage,)).eval()
+        layers = []
+        if isinstance(stages, nn.ModuleDict):
+            layers = [stages.pop(name) for name in list(stages) if name.startswith("stem")]
+        stem = Stem(layers, outline.pretrained_cfg)
+        super().__init__(stem, Body(stages, stem(torch.zeros(1, 1, STRIDE, STRIDE)).shape[1]))
         self.eval().requires_grad_(False)
-
-    def forward(self, pictures: Tensor) -> Tensor:
-        features: Tensor = self.stages((pictures - self.mean) / self.std)[0]
-        return features
 
 
 class Head(nn.Module):
@@ -57,6 +80,7 @@ class Head(nn.Module):
 
     def __init__(self, channels: int, kinds: int, hidden: int = HIDDEN) -> None:
         super().__init__()
+        self.in_channels = channels
         self.register_buffer("mean", torch.zeros(1, channels, 1, 1))
         self.register_buffer("std", torch.ones(1, channels, 1, 1))
         self.reduce = nn.Conv2d(channels, hidden, 1)

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,19 +18,19 @@ if TYPE_CHECKING:
 
 Array: TypeAlias = NDArray[np.float32]
 Network: TypeAlias = Callable[[Array], list[Array]]
-Build: TypeAlias = Callable[[], "torch.nn.Module"]
+Build: TypeAlias = Callable[[], "torch.nn.Module"]  # a module that states its `in_channels`
 
 GRAPH_FORMAT = 1  # raise it when a network's forward pass changes, so that cached graphs are made anew
 TRACE_SIDE = 64
 
 
-def load_network(build: Build, *, key: str, channels: int, allow_bf16: bool) -> Network:
+def load_network(build: Build, *, key: str, allow_bf16: bool) -> Network:
     """`key` names the weights. On a CPU, `build` and PyTorch are needed only the first time."""
     if has_accelerator():
         from models.networks import best_device
 
         return on_torch(build(), best_device())
-    return on_openvino(build, key=key, channels=channels, allow_bf16=allow_bf16)
+    return on_openvino(build, key=key, allow_bf16=allow_bf16)
 
 
 @cache
@@ -62,23 +62,24 @@ def on_torch(module: "torch.nn.Module", device: "torch.device") -> Network:
     return run
 
 
-def on_openvino(build: Build, *, key: str, channels: int, allow_bf16: bool) -> Network:
+def on_openvino(build: Build, *, key: str, allow_bf16: bool) -> Network:
     import openvino
 
     folder = user_cache_path("coxa") / "graphs" / f"{key}-{GRAPH_FORMAT}-{openvino.__version__.split('-')[0]}"
     if not folder.is_dir():
-        _convert(build(), channels, folder)
+        _convert(build(), folder)
     bf16 = allow_bf16 and cpu_has_bf16()
     options = {"INFERENCE_PRECISION_HINT": "bf16" if bf16 else "f32", "ENABLE_CPU_PINNING": False}
     compiled = openvino.Core().compile_model(folder / "graph.xml", "CPU", options)
-    return lambda batch: list(compiled(batch).to_tuple())
+    return lambda batch: list(compiled(batch, share_inputs=True).to_tuple())
 
 
-def _convert(module: "torch.nn.Module", channels: int, folder: Path) -> None:
+def _convert(module: "torch.nn.Module", folder: Path) -> None:
     import openvino
     import torch
 
     with warnings.catch_warnings(action="ignore"):  # PyTorch's remarks on tracing
+        channels = cast(int, module.in_channels)
         example = torch.zeros(1, channels, TRACE_SIDE, TRACE_SIDE)
         graph = openvino.convert_model(module, example_input=example, input=[1, channels, -1, -1])
     folder.parent.mkdir(parents=True, exist_ok=True)

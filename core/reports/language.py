@@ -9,7 +9,7 @@ TELLING_WORDS = {
         r"\b(the|and|no|with|without|left|right|hip|neck|fractures?|findings|impression|seen|displaced)\b"
     ),
     Language.DUTCH: re.compile(
-        r"\b(de|het|een|en|van|geen|met|zonder|linker|rechter|heup|conclusie|verslag|bekken)\b|fra[ck]tuur\b|artrose\b"
+        r"\b(de|het|een|en|van|geen|met|zonder|linker|rechter|heup|conclusie|verslag|bekken)\b|fra[ck]tuur\b|artrose\b|disloceerd"
     ),
 }
 

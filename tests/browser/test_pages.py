@@ -28,7 +28,8 @@ def expect_case(page, case):
 
 
 def test_cases_are_rated_by_keyboard_and_nothing_typed_is_lost(page, server, workspace, cases):
-    log_in(page, server, "clinician", "/review")
+    log_in(page, server, "clinician")
+    page.get_by_role("link", name="Review", exact=True).click()
     expect_case(page, cases[0])
     expect(page.get_by_label("Generated report", exact=True)).to_contain_text("Conclusie:")
     page.keyboard.type("45\n")

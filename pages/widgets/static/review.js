@@ -10,7 +10,8 @@ export default function ({ parentElement, data, setTriggerValue }) {
   if (root.shown !== shown || root.leaving) {
     root.listeners?.abort();
     clearTimeout(root.leaving);
-    Object.assign(root, { shown, leaving: null, className: "panel", innerHTML: data.html });
+    Object.assign(root, { shown, leaving: null, className: "panel", tabIndex: -1, innerHTML: data.html });
+    root.focus({ preventScroll: true }); // or Enter would follow the link that led here
     root.listeners = new AbortController();
     connect(root, data.shown, (action, value) => {
       clearTimeout(root.leaving);
