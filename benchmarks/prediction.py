@@ -33,7 +33,10 @@ def run(scratch: Path, film: Path) -> None:
     pictures = [read_radiograph(path).film.fitted(model.card.backbone.input_side) for path in paths]
     difference = max(abs(plain(picture) - ours(picture)) for picture in pictures)  # also warms both up
     # Whole passes in turn: either library's threads keep spinning for a moment after it returns.
-    passes = [[median(seconds(partial(way, picture)) for picture in pictures) for way in (plain, ours)] for _ in range(PASSES)]
+    passes = [
+        [median(seconds(partial(way, picture)) for picture in pictures) for way in (plain, ours)]
+        for _ in range(PASSES)
+    ]
     device = "a GPU" if has_accelerator() else f"a CPU {'with' if cpu_has_bf16() else 'without'} bf16"
     compare(f"One film on {device}", "plain PyTorch on the CPU", *map(median, zip(*passes, strict=True)))
     print(f"Largest difference in probability over {len(pictures)} films: {difference:.6f}")

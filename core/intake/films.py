@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from core.film_store import has_files, store_film
 from core.imaging import Header, decode_radiograph, read_bytes
@@ -17,6 +17,11 @@ from domain.errors import CoxaError
 from domain.records import IdentifierKind
 
 CASE_FIELDS = ("age", "sex")  # the header fields that are about the patient, not the film
+FILMS_BY_CONTENT = (
+    select(StoredFilm.digest)
+    .join(Identifier, Identifier.case_id == StoredFilm.case_id)
+    .where(Identifier.digest == bindparam("content"))
+)
 
 
 @dataclass(frozen=True)
@@ -81,9 +86,8 @@ def receive(workspace: Workspace, path: Path) -> Arrival | Problem:
 
 def _is_stored(workspace: Workspace, content: Key) -> bool:
     """With its pixel files in place, so that importing again mends a damaged workspace."""
-    films = select(StoredFilm.digest).join(Identifier, Identifier.case_id == StoredFilm.case_id)
-    with workspace.read() as session:
-        digests = session.scalars(films.where(Identifier.digest == content.digest)).all()
+    with workspace.engine.connect() as connection:
+        digests = connection.scalars(FILMS_BY_CONTENT, {"content": content.digest}).all()
     return bool(digests) and all(has_files(workspace, digest) for digest in digests)
 
 

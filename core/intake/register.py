@@ -7,7 +7,7 @@ from datetime import date
 from itertools import count
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session, selectinload
 
 from core.intake.scrubbing import name_words, scrub_stored_reports
@@ -16,6 +16,9 @@ from core.pseudonyms import Pseudonyms
 from db import Case, Identifier, Patient, Submission
 from domain.errors import CoxaError
 from domain.records import IdentifierKind
+
+# Built once, as it runs for every new case.
+CASE_BY_CODE = select(Case.id).where(Case.code == bindparam("code"))
 
 
 @dataclass(frozen=True)
@@ -131,7 +134,7 @@ class Register:
         self.cases_added -= 1
 
     def _is_taken(self, code: str) -> bool:
-        return code in self._new_codes or bool(self.session.scalar(select(Case.id).where(Case.code == code)))
+        return code in self._new_codes or bool(self.session.connection().scalar(CASE_BY_CODE, {"code": code}))
 
 
 def keys_of(case: Case) -> list[Key]:
