@@ -72,7 +72,6 @@ class Pane {
     Object.assign(this, { element, view, settings });
     this.canvas = element.querySelector("canvas");
     this.readout = element.querySelector("output");
-    this.scratch = document.createElement("canvas");
     this.width = view.columns * view.across;
     this.height = view.rows * view.down;
     this.heat = view.evidence && heatMap(view.evidence);
@@ -184,29 +183,39 @@ class Pane {
       : this.failed ? "The full film could not be loaded; reload the page." : "Loading the full film…";
   }
 
-  // Only the part in view is windowed, from the smallest copy that still has a value for each screen pixel.
+  // Values are resampled only when the film moves, so a window step is one lookup for each screen pixel.
   drawValues(context, toDevice) {
+    const placement = `${toDevice} ${this.canvas.width} ${this.canvas.height}`;
+    if (this.placement !== placement) Object.assign(this, { placement, visible: this.resampled(toDevice) });
+    if (!this.visible) return;
+    const { values, image, left, top } = this.visible;
+    const colours = this.colourTable(), pixels = new Uint32Array(image.data.buffer);
+    for (let i = 0; i < values.length; i++) pixels[i] = colours[values[i]];
+    context.putImageData(image, left, top);
+  }
+
+  // Bilinear, from the smallest copy that still has a value for each screen pixel.
+  resampled(toDevice) {
     const magnification = Math.max(Math.hypot(toDevice.a, toDevice.b), Math.hypot(toDevice.c, toDevice.d));
     const depth = Math.max(0, Math.floor(-Math.log2(magnification)));
     while (this.levels.length <= depth) this.levels.push(halved(this.levels.at(-1)));
-    const { values, rows, columns } = this.levels[depth];
-    const step = 2 ** depth, toFilm = toDevice.inverse();
-    const [near, far] = [{ x: 0, y: 0 }, { x: this.canvas.width, y: this.canvas.height }].map((p) => toFilm.transformPoint(p));
-    const span = (a, b, limit) => [Math.max(0, Math.floor(Math.min(a, b) / step) - 1), Math.min(limit, Math.ceil(Math.max(a, b) / step) + 1)];
-    const [left, right] = span(near.x, far.x, columns), [top, bottom] = span(near.y, far.y, rows);
-    const width = right - left, height = bottom - top;
-    if (width <= 0 || height <= 0) return;
-
-    if (this.image?.width !== width || this.image.height !== height) {
-      this.image = new ImageData(width, height);
-      Object.assign(this.scratch, { width, height });
+    const { values: source, rows, columns } = this.levels[depth];
+    const { a, b, c, d, e, f } = new DOMMatrix().scale(2 ** -depth).multiply(toDevice.inverse());
+    const { width, height } = this.canvas;
+    const [xs, ys] = this.turns % 2
+      ? [taps(width, b, f, rows, columns), taps(height, c, e, columns, 1)]
+      : [taps(width, a, e, columns, 1), taps(height, d, f, rows, columns)];
+    if (!xs.length || !ys.length) return null;
+    const values = new Uint16Array(xs.length * ys.length);
+    let out = 0;
+    for (const y of ys) {
+      for (const x of xs) {
+        const near = source[y.near + x.near] * (1 - x.share) + source[y.near + x.far] * x.share;
+        const far = source[y.far + x.near] * (1 - x.share) + source[y.far + x.far] * x.share;
+        values[out++] = near + (far - near) * y.share + 0.5;
+      }
     }
-    const colours = this.colourTable(), pixels = new Uint32Array(this.image.data.buffer);
-    for (let row = top, out = 0; row < bottom; row++) {
-      for (let index = row * columns + left, end = index + width; index < end; index++) pixels[out++] = colours[values[index]];
-    }
-    this.scratch.getContext("2d").putImageData(this.image, 0, 0);
-    context.drawImage(this.scratch, left * step, top * step, width * step, height * step);
+    return { values, image: new ImageData(xs.length, ys.length), left: xs[0].pixel, top: ys[0].pixel };
   }
 
   colourTable() {
@@ -247,6 +256,18 @@ function unpack(planes, { rows, columns }) {
     if (values[i] > highest) highest = values[i];
   }
   return { values, rows, columns, highest };
+}
+
+// For each screen pixel along one axis that falls on the film: the two samples around it, and its place between them.
+function taps(pixels, slope, offset, samples, stride) {
+  const found = [];
+  for (let pixel = 0; pixel < pixels; pixel++) {
+    const position = slope * (pixel + 0.5) + offset;
+    if (position < 0 || position >= samples) continue;
+    const between = Math.max(0, position - 0.5), near = Math.floor(between);
+    found.push({ pixel, near: near * stride, far: Math.min(near + 1, samples - 1) * stride, share: between - near });
+  }
+  return found;
 }
 
 function halved(level) {
