@@ -2,13 +2,14 @@
 
 import os
 import secrets
-from contextlib import AbstractContextManager, closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from functools import cache
 from pathlib import Path
 
 from filelock import FileLock
 from platformdirs import user_data_path
-from sqlalchemy.exc import DatabaseError
+from sqlalchemy.exc import DatabaseError, OperationalError
 from sqlalchemy.orm import Session, sessionmaker
 
 from core.files import write_whole
@@ -45,9 +46,14 @@ class Workspace:
     def read(self) -> Session:
         return self._readers()
 
-    def write(self) -> AbstractContextManager[Session]:
+    @contextmanager
+    def write(self) -> Iterator[Session]:
         """Commits on leaving. Writers take turns, so keep slow work outside."""
-        return self._writers.begin()
+        try:
+            with self._writers.begin() as session:
+                yield session
+        except OperationalError as error:  # a full disk, or a writer that never finishes
+            raise CoxaError(f"The workspace cannot be written to: {error.orig}.") from error
 
     def forget_deleted(self) -> None:
         """Deleted values linger in the database's write-ahead log until it is emptied."""

@@ -5,9 +5,11 @@ import sys
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from sqlalchemy import text
 
+from core.pseudonyms import Pseudonyms
 from core.workspace import Workspace
-from db import Base
+from db import Base, Setting
 from db.engine import FORMAT
 from domain.errors import CoxaError
 
@@ -33,6 +35,23 @@ def test_each_workspace_has_its_own_key_and_a_lost_one_is_not_replaced(workspace
     (workspace.folder / "pseudonym.key").unlink()
     with pytest.raises(CoxaError, match="is missing"):
         Workspace(workspace.folder)
+
+
+def test_stored_pseudonyms_keep_their_meaning():
+    # From OpenSSL. Any change here would part a workspace's old cases from its new imports.
+    assert Pseudonyms(b"key").digest("patient", " 007") == "454453350a4bbe3346bf6dca71c3ee1e"
+
+
+def test_a_full_disk_is_one_sentence_and_stores_nothing(workspace):
+    def fill():
+        with workspace.write() as session:
+            session.execute(text("PRAGMA max_page_count = 1"))
+            session.add(Setting(name="large", value="x" * 10**6))
+
+    with pytest.raises(CoxaError, match="disk is full"):
+        fill()
+    with workspace.read() as session:
+        assert session.get(Setting, "large") is None
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such permission bits")

@@ -1,11 +1,9 @@
 """Films, downloads and answers. Streamlit's own media route is open to every user, so these have theirs."""
 
-import logging
 from collections.abc import Callable
 from datetime import date
 
 from pydantic import BaseModel, ValidationError
-from sqlalchemy.exc import OperationalError
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -85,9 +83,6 @@ def _route(path: str, handler: Callable[[Request], Response], right: Right, meth
             return await run_in_threadpool(handler, request)
         except CoxaError as error:
             return PlainTextResponse(str(error), 403 if isinstance(error, NotAllowedError) else 400)
-        except OperationalError:
-            logging.exception("The database refused %s", path)
-            return PlainTextResponse("The database is busy or its disk is full; try again.", 503)
 
     return Route(path, endpoint, methods=[method])
 
