@@ -5,7 +5,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from core.access.accounts import add_user
-from core.workspace import open_workspace
+from core.files import write_whole
+from core.workspace import KEY, open_workspace
 from domain.people import Role
 from tests.support import PASSWORD, SHARED
 
@@ -22,6 +23,8 @@ def _away_from_the_users_own_workspace(tmp_path_factory):
 
 @pytest.fixture
 def workspace(tmp_path):
+    # Case order and the split follow the key, so a fixed one makes tests repeatable.
+    write_whole(tmp_path / "workspace" / KEY, b"test")
     opened = open_workspace(tmp_path / "workspace")
     yield opened
     opened.engine.dispose()

@@ -91,7 +91,7 @@ def test_without_patient_ids_it_asks_first(workspace, source):
 
 
 def test_real_patient_ids_may_follow_and_what_was_trained_on_stays_so(workspace, source):
-    labelled(workspace, source, ["none", "yes"] * 10, patients=False)
+    labelled(workspace, source, ["none", "yes"] * 12, patients=False)
     members = gather_cohort(workspace, each_case_a_patient=True).members
     pair = [
         next(n for n, member in enumerate(members) if member.split is split)
