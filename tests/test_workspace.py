@@ -55,6 +55,7 @@ def test_a_full_disk_is_one_sentence_and_stores_nothing(workspace):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such permission bits")
-def test_only_its_owner_can_read_it(workspace):
+def test_only_its_owner_can_read_a_new_one(tmp_path):
+    workspace = Workspace(tmp_path / "new")
     for name in (".", "coxa.sqlite", "pseudonym.key"):
         assert not (workspace.folder / name).stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO)
