@@ -20,12 +20,13 @@ from domain.errors import CoxaError
 VARIABLE = "COXA_WORKSPACE"
 DATABASE = "coxa.sqlite"
 KEY = "pseudonym.key"
+MODELS = "models"
 
 
 class Workspace:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.models = folder / "models"
+        self.models = folder / MODELS
         self.cache = folder / "cache"
         self.uploads = folder / "uploads"
         self.logs = folder / "logs"

@@ -1,6 +1,6 @@
 """From a grey picture to the frozen backbone's features."""
 
-from functools import cache, partial
+from functools import cache
 from typing import TYPE_CHECKING, TypeAlias
 
 import cv2
@@ -33,15 +33,15 @@ def encode(backbone: Backbone, picture: Picture) -> Array:
 
 @cache
 def _encoder(backbone: Backbone) -> tuple[Network, Network]:
-    def build(part: int) -> "torch.nn.Module":
+    @cache
+    def parts() -> "torch.nn.Sequential":
         from models.networks import Encoder
 
-        module: torch.nn.Module = Encoder(backbone.folder())[part]
-        return module
+        return Encoder(backbone.folder())
 
     # The stem is a sliver of the work, but in bf16 it would cause half of the rounding error.
     key = backbone.sha256[:16]
     return (
-        load_network(partial(build, 0), key=f"{key}-stem", allow_bf16=False),
-        load_network(partial(build, 1), key=f"{key}-body", allow_bf16=True),
+        load_network(lambda: parts()[0], key=f"{key}-stem", allow_bf16=False),
+        load_network(lambda: parts()[1], key=f"{key}-body", allow_bf16=True),
     )

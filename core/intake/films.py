@@ -121,10 +121,10 @@ def file_arrival(register: Register, arrival: Arrival, outcome: ImportOutcome, *
 def _case_for(register: Register, arrival: Arrival) -> Case | None:
     """The case of the film's study, or else the one case that a table has set up for it."""
     patient_id = arrival.header.identity.patient_id
-    for key in filter(None, (arrival.study, arrival.accession, *arrival.awaited_as)):
+    stated = list(filter(None, (arrival.study, arrival.accession)))
+    for key in (*stated, *arrival.awaited_as):
         cases = register.find(key)
         if key is not arrival.study:
-            stated = list(filter(None, (arrival.study, arrival.accession)))
             cases = [case for case in cases if not any(goes_by_another(case, own) for own in stated)]
         matching = [case for case in cases if not register.is_other_patient(case, patient_id)]
         if len(matching) == 1:

@@ -4,7 +4,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from core.prediction.catalogue import DEMO, STARTER, Model, load_model, model_names
-from core.workspace import DATABASE, Workspace, open_workspace
+from core.workspace import DATABASE, MODELS, Workspace, open_workspace
 from db import Setting
 from domain.errors import CoxaError
 
@@ -15,7 +15,7 @@ class ModelChoice:
     """The named model; else the demo's for synthetic films, and the workspace's active one for real films."""
 
     def __init__(self, workspace_folder: Path, named: str | None = None) -> None:
-        self._load = cache(partial(load_model, workspace_folder / "models"))
+        self._load = cache(partial(load_model, workspace_folder / MODELS))
         self.named = self._load(named) if named else None
         # Predicting on loose files needs no workspace, and should not leave one behind.
         exists = (workspace_folder / DATABASE).exists()
