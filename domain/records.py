@@ -22,6 +22,8 @@ class LabelSource(StrEnum):
 class TextKind(StrEnum):
     ORIGINAL = "original"
     GENERATED = "generated"
+    OUTSIDE = "outside"  # another system's output, from a table
+    SHOWN = "shown"  # any of these, formatted and frozen for a study
 
 
 class IdentifierKind(StrEnum):
@@ -36,7 +38,17 @@ class IdentifierKind(StrEnum):
 
 class QuestionKind(StrEnum):
     LIKERT = "likert"
+    YES_NO = "yes_no"
+    CHOICE = "choice"
+    CONFIDENCE = "confidence"
+    NUMBER = "number"
     TEXT = "text"
+
+
+class StudyState(StrEnum):
+    DRAFT = "draft"
+    OPEN = "open"
+    CLOSED = "closed"
 
 
 class JobState(StrEnum):

@@ -1,0 +1,78 @@
+"""Everything that a study's results and exports are made from, as plain values without any name."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from core.studies.protocol import Protocol, Value
+
+
+@dataclass(frozen=True, slots=True)
+class ShownText:
+    arm: str  # ORIGINAL for the report that stands beside the arms
+    writer: str
+    version: str
+    body: str
+
+
+@dataclass(frozen=True, slots=True)
+class ItemRecord:
+    """One thing to rate. Until the study closes, all that would let arms be compared is left empty."""
+
+    code: str
+    case: str
+    patient: str  # the case's code where no patient is known
+    arm: str = ""  # one of Protocol.compared, if any are
+    stratum: str = ""  # of a purposive sample: long, differing or random
+    finding: str = ""  # the case's reference label when the sample was drawn
+    truth: bool | None = None  # whether that is a fracture
+    copied: bool = False  # its text repeats another patient's report, which a model may have learnt
+    synthetic: bool = False
+    texts: Sequence[ShownText] = ()  # in the order shown
+
+
+@dataclass(frozen=True, slots=True)
+class Rater:
+    code: str
+    adjudicator: bool = False
+    finished: bool = False
+    checks: int = 0  # attention checks answered
+    checks_failed: int = 0
+    background: Mapping[str, Value] = field(default_factory=dict)
+    feedback: Mapping[str, Value] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Rating:
+    """A rater's last word on an item. A skipped question has no key in `answers`."""
+
+    rater: Rater
+    item: ItemRecord
+    answers: Mapping[str, Value]
+    position: int = 1  # in the rater's order
+    session: int = 1  # 2 after a crossover's washout
+    seconds: float | None = None  # active time
+    revision: int = 1
+    saved_at: datetime | None = None
+    themes: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by the text question's key
+
+
+@dataclass(frozen=True)
+class StudyRecord:
+    protocol: Protocol
+    items: Sequence[ItemRecord]
+    raters: Sequence[Rater]  # those who consented and did not withdraw
+    ratings: Sequence[Rating]  # adjudicators' too
+    closed: bool = True
+    simulated: bool = False  # the answers are made up, which everything made from them must say
+    collected_elsewhere: bool = False  # read from a table; the protocol is a stand-in
+    opened_at: datetime | None = None
+    closed_at: datetime | None = None
+    case_flow: Mapping[str, int] = field(default_factory=dict)  # each step in words, with its count
+    participant_flow: Mapping[str, int] = field(default_factory=dict)
+    label_flow: Mapping[str, int] = field(default_factory=dict)  # labelling: agreed, adjudicated, unsettled
+    warnings: Sequence[str] = ()  # what the designer said of the sample
+
+    def is_analysed(self, rater: Rater) -> bool:
+        inattentive = self.protocol.analysis.exclude_inattentive and rater.checks_failed > 0
+        return not rater.adjudicator and not inattentive
