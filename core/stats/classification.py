@@ -7,13 +7,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 
+def share_beaten(scores: NDArray[Any], rivals: NDArray[Any]) -> NDArray[np.float64]:
+    """For each score, the share of the rivals below it, a tie counting half."""
+    rivals = np.sort(rivals)
+    beaten = np.searchsorted(rivals, scores, "left") + np.searchsorted(rivals, scores, "right")
+    return np.asarray(beaten / (2 * len(rivals)))
+
+
 def auc(truth: NDArray[np.bool_], scores: NDArray[Any]) -> float:
     """The chance that a positive outscores a negative, a tie counting half. NaN with one class."""
-    positives, negatives = scores[truth], np.sort(scores[~truth])
-    if not len(positives) or not len(negatives):
+    if truth.all() or not truth.any():
         return math.nan
-    beaten = np.searchsorted(negatives, positives, "left") + np.searchsorted(negatives, positives, "right")
-    return float(beaten.mean() / 2 / len(negatives))
+    return float(share_beaten(scores[truth], scores[~truth]).mean())
 
 
 def youden_threshold(truth: NDArray[np.bool_], scores: NDArray[Any]) -> float:

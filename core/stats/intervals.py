@@ -1,8 +1,8 @@
-"""Figures with their 95% interval and their n. Patients are the unit, as one patient's cases are alike."""
+"""Figures with their 95% interval and their n. Clusters, such as patients, are the unit of sampling."""
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import NormalDist
 from typing import Any
 
@@ -29,24 +29,59 @@ class Estimate:
         return f"{self.value:.3f} ({interval}, n = {self.n})"
 
 
+def bootstrap(
+    statistic: Callable[[NDArray[np.int64]], float],
+    clusters: int,
+    *,
+    n: int,
+    unit: str,
+    undefined: str,
+    seed: int = 0,
+    debias: bool = False,
+) -> Estimate:
+    """A percentile bootstrap. `statistic` takes how often each cluster is drawn, and may give NaN.
+
+    `debias` is for a statistic whose bias rivals its standard error: the resamples carry that bias twice.
+    """
+    value = statistic(np.ones(clusters, np.int64)) if clusters else math.nan
+    if math.isnan(value):
+        return Estimate(n, reason=undefined)
+    if clusters < MIN_CLUSTERS:
+        return Estimate(n, value, reason=f"too few {unit} for an interval")
+    random = np.random.default_rng(seed)
+    chances = np.full(clusters, 1 / clusters)
+    resampled = [statistic(random.multinomial(clusters, chances)) for _ in range(RESAMPLES)]
+    low, high = np.nanquantile(resampled, (0.025, 0.975))
+    if math.isclose(low, high, abs_tol=1e-12):
+        return Estimate(n, value, reason="no interval, as every resample gives this value")
+    if debias:
+        shift = 2 * (value - np.nanmean(resampled))
+        low, high = min(low + shift, value), max(high + shift, value)
+    return Estimate(n, value, float(low), float(high))
+
+
 def clustered_estimate(
     statistic: Callable[[NDArray[np.intp]], float], clusters: NDArray[Any], *, seed: int = 0
 ) -> Estimate:
-    """A percentile bootstrap over whole clusters. `statistic` takes row numbers and may give NaN."""
-    n = len(clusters)
-    value = statistic(np.arange(n)) if n else math.nan
-    if math.isnan(value):
-        return Estimate(n, reason="a class has no cases")
+    """A percentile bootstrap over whole patients. `statistic` takes row numbers and may give NaN."""
     names, cluster_of_row = np.unique(clusters, return_inverse=True)
-    if len(names) < MIN_CLUSTERS:
-        return Estimate(n, value, reason="too few patients for an interval")
-    random = np.random.default_rng(seed)
-    draws = (random.multinomial(len(names), np.full(len(names), 1 / len(names))) for _ in range(RESAMPLES))
-    resampled = [statistic(np.repeat(np.arange(n), times[cluster_of_row])) for times in draws]
-    low, high = np.nanquantile(resampled, (0.025, 0.975))
-    if low == high:
-        return Estimate(n, value, reason="no interval, as every resample gives this value")
-    return Estimate(n, value, float(low), float(high))
+    rows = np.arange(len(clusters))
+    return bootstrap(
+        lambda times: statistic(np.repeat(rows, times[cluster_of_row])),
+        len(names),
+        n=len(rows),
+        unit="patients",
+        undefined="a class has no cases",
+        seed=seed,
+    )
+
+
+def wilson(share: float, worth: float, quantile: float = Z) -> tuple[float, float]:
+    """Wilson's interval for a share that is worth this many independent observations."""
+    pull = quantile**2 / worth
+    centre = (share + pull / 2) / (1 + pull)
+    reach = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    return max(0.0, centre - reach), min(1.0, centre + reach)
 
 
 def proportion(hits: NDArray[np.bool_], clusters: NDArray[Any]) -> Estimate:
@@ -58,6 +93,11 @@ def proportion(hits: NDArray[np.bool_], clusters: NDArray[Any]) -> Estimate:
     residuals = np.bincount(np.unique(clusters, return_inverse=True)[1], weights=hits - share)
     variance = float(residuals @ residuals) / n**2
     worth = min(n, share * (1 - share) / variance) if variance > 0 else len(residuals)
-    centre = (share + Z**2 / (2 * worth)) / (1 + Z**2 / worth)
-    reach = Z * math.sqrt(share * (1 - share) / worth + Z**2 / (4 * worth**2)) / (1 + Z**2 / worth)
-    return Estimate(n, share, max(0.0, centre - reach), min(1.0, centre + reach))
+    return Estimate(n, share, *wilson(share, worth))
+
+
+def clipped(estimate: Estimate, low: float, high: float) -> Estimate:
+    """The estimate with its interval kept on the scale."""
+    if estimate.low is None or estimate.high is None:
+        return estimate
+    return replace(estimate, low=max(low, estimate.low), high=min(high, estimate.high))

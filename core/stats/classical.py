@@ -1,0 +1,113 @@
+"""The textbook statistics that rating studies report. The tests take every rating as independent."""
+
+import math
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy import stats
+from statsmodels.stats.multitest import multipletests
+
+from core.stats.intervals import Estimate, bootstrap
+from core.stats.rows import Codes, answered, codes, count, midranks, totals
+
+SHAPIRO_LIMIT = 5000  # Royston's approximation of p holds up to here
+
+
+@dataclass(frozen=True)
+class Test:
+    __test__ = False  # not for pytest
+
+    n: int
+    statistic: float | None = None
+    p: float | None = None
+    reason: str | None = None  # why the statistic or its p is missing
+
+    def __str__(self) -> str:
+        if self.statistic is None:
+            return f"not estimable ({self.reason})"
+        p = self.reason if self.p is None else "p < 0.001" if self.p < 0.001 else f"p = {self.p:.3f}"
+        return f"{self.statistic:.3f} ({p}, n = {self.n})"
+
+
+def shapiro_wilk(values: ArrayLike) -> Test:
+    (sample,) = answered(values)
+    n = len(sample)
+    if n < 3:
+        return Test(n, reason="there are fewer than three ratings")
+    if not np.ptp(sample):
+        return Test(n, reason="every rating is the same")
+    if n <= SHAPIRO_LIMIT:
+        return _test(n, stats.shapiro(sample))
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        statistic = float(stats.shapiro(sample).statistic)
+    return Test(n, statistic, reason=f"no reliable p above {SHAPIRO_LIMIT} ratings")
+
+
+def mann_whitney(first: ArrayLike, second: ArrayLike) -> Test:
+    """Two-sided. The statistic is the U of `first`."""
+    samples = answered(first) + answered(second)
+    pooled = np.concatenate(samples)
+    if not all(map(len, samples)):
+        return Test(len(pooled), reason="an arm has no ratings")
+    if not np.ptp(pooled):
+        return Test(len(pooled), reason="every rating is the same")
+    return _test(len(pooled), stats.mannwhitneyu(*samples))
+
+
+def _test(n: int, result: Any) -> Test:
+    return Test(n, float(result.statistic), float(result.pvalue))
+
+
+def spearman(x: ArrayLike, y: ArrayLike, clusters: ArrayLike) -> Estimate:
+    """The rank correlation, with a bootstrap over the raters in `clusters`."""
+    x, y, clusters = answered(x, y, clusters)
+    y, x, clusters = answered(y, x, clusters)
+    if len(x) < 3:
+        return Estimate(len(x), reason="there are fewer than three pairs of ratings")
+    x_codes, y_codes, raters = codes(x), codes(y), codes(clusters)
+
+    # Ranks come from weighted counts, which spares each resample a sort.
+    def correlation(times: NDArray[Any]) -> float:
+        weights = times[raters].astype(float)
+        (x_ranks, x_squares), (y_ranks, y_squares) = _ranked(x_codes, weights), _ranked(y_codes, weights)
+        scale = math.sqrt(x_squares * y_squares)
+        return float(weights @ (x_ranks * y_ranks)) / scale if scale else math.nan
+
+    undefined = "every rating on one of the questions is the same"
+    return bootstrap(correlation, count(raters), n=len(x), unit="raters", undefined=undefined)
+
+
+def _ranked(coded: Codes, weights: NDArray[Any]) -> tuple[NDArray[Any], float]:
+    """Each row's centred rank, and the weighted sum of their squares."""
+    frequencies = totals(coded, weights)
+    ranks = midranks(frequencies) - frequencies.sum() / 2
+    return ranks[coded], float(frequencies @ ranks**2)
+
+
+def coefficient_of_variation(values: ArrayLike, clusters: ArrayLike) -> Estimate:
+    """The sample standard deviation over the mean, with a bootstrap over the raters in `clusters`."""
+    sample, clusters = answered(values, clusters)
+    if len(sample) < 2:
+        return Estimate(len(sample), reason="there are fewer than two ratings")
+    if not np.ptp(sample):
+        return Estimate(len(sample), reason="every rating is the same")
+    raters = codes(clusters)
+    moments = np.array([totals(raters, sample**power) for power in range(3)])
+
+    def variation(times: NDArray[Any]) -> float:
+        n, total, squares = map(float, moments @ times)
+        return math.sqrt(max(0, squares - total**2 / n) / (n - 1)) * n / total if total > 0 else math.nan
+
+    undefined = "the mean is not above zero"
+    return bootstrap(variation, count(raters), n=len(sample), unit="raters", undefined=undefined)
+
+
+def holm(ps: Sequence[float | None]) -> list[float | None]:
+    """Holm's adjusted p-values. A test that could not be made stays None and does not count."""
+    made = [p for p in ps if p is not None]
+    adjusted = iter(multipletests(made, method="holm")[1] if made else ())
+    return [None if p is None else float(next(adjusted)) for p in ps]

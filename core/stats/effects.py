@@ -1,0 +1,146 @@
+"""Mean ratings and the difference between two arms, allowing for repeated raters and cases."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from core.stats.crossed import ArmMeans
+from core.stats.intervals import Estimate, clipped, wilson
+from core.stats.rows import Codes, Floats, answered, codes, count
+from core.stats.student import ALPHA, NEGLIGIBLE, Student
+
+MIN_RATERS = 5
+METHOD = (
+    "Arms were compared by generalised least squares with a random intercept for each rater, with standard "
+    "errors clustered on both raters and cases (the Obuchowski-Rockette variance in sandwich form, with the "
+    "Kauermann-Carroll correction) and Satterthwaite degrees of freedom. Equivalence was tested with two "
+    "one-sided tests at the 5% level."
+)
+CONSTANT = "every rating is the same"
+
+
+@dataclass(frozen=True)
+class Comparison:
+    difference: Estimate  # treated minus reference, in scale points, adjusted for who rated what
+    standardised: Estimate  # the difference in standard deviations of the ratings within an arm
+    relative: Estimate  # the difference as a share of the reference mean
+    p: float | None = None
+    df: float | None = None
+    p_equivalence: float | None = None
+    equivalent: bool | None = None
+    low90: float | None = None
+    high90: float | None = None
+    raters: int = 0
+    cases: int = 0
+
+
+def mean_rating(
+    values: ArrayLike, raters: ArrayLike, cases: ArrayLike, *, bounds: tuple[float, float] | None = None
+) -> Estimate:
+    """The plain mean, with an interval for new raters and new cases. Yes/no answers get Wilson's."""
+    ratings, raters, cases = answered(values, raters, cases)
+    n = len(ratings)
+    if not n:
+        return Estimate(0, reason="there are no ratings")
+    mean, rater_codes, case_codes = float(ratings.mean()), codes(raters), codes(cases)
+    if min(count(rater_codes), count(case_codes)) < 2:
+        return Estimate(
+            n, mean, reason=f"no interval from one {'rater' if count(rater_codes) < 2 else 'case'}"
+        )
+    if not np.ptp(ratings):
+        return Estimate(n, mean, reason=f"no interval, as {CONSTANT}")
+    found = _mean(ratings, rater_codes, case_codes)
+    # Raters who agree by chance do not make a mean surer than independent ratings would.
+    found = Student(mean, max(found.se, float(ratings.std()) / math.sqrt(n)), found.df)
+    if bounds in (None, (0, 1)) and np.isin(ratings, (0, 1)).all():
+        return Estimate(n, mean, *wilson(mean, mean * (1 - mean) / found.se**2, found.quantile()))
+    return clipped(found.estimate(n), *(bounds or (-math.inf, math.inf)))
+
+
+def compare(
+    values: ArrayLike, treated: ArrayLike, raters: ArrayLike, cases: ArrayLike, *, margin: float | None = None
+) -> Comparison:
+    """How much higher the treated arm is rated and, given a margin in scale points, if both are alike."""
+    ratings, treated, raters, cases = answered(values, treated, raters, cases)
+    arms, rater_codes, case_codes = treated.astype(bool).astype(np.intp), codes(raters), codes(cases)
+    n, rater_count, case_count = len(ratings), count(rater_codes), count(case_codes)
+    if arms.all() or not arms.any():
+        missing = Estimate(n, reason="an arm has no ratings")
+        return Comparison(missing, missing, missing, raters=rater_count, cases=case_count)
+
+    fit = ArmMeans(ratings, arms, rater_codes, case_codes, adjust=True)
+    found = difference_or_reason(fit, ratings, arms, rater_codes, case_codes)
+    squares = (ratings - (np.bincount(arms, ratings) / np.bincount(arms))[arms]) ** 2 * n / max(n - 2, 1)
+    reference, value = float(fit.means[0]), float(fit.means[1] - fit.means[0]) if np.ptp(ratings) else 0.0
+    spread, tiny = math.sqrt(squares.mean()), NEGLIGIBLE * np.abs(ratings).max()
+
+    if spread <= tiny:
+        standardised = Estimate(n, reason="the ratings do not vary within an arm")
+    elif isinstance(found, str):
+        standardised = Estimate(n, value / spread, reason=found)
+    else:
+        spread_se = _mean(squares, rater_codes, case_codes).se / (2 * spread)
+        se = math.hypot(found.se, value * spread_se / spread) / spread
+        standardised = Student(value / spread, se, found.df).estimate(n)
+
+    if min(reference, ratings[arms == 0].mean()) <= tiny:
+        relative = Estimate(n, reason="the reference mean is not above zero")
+    elif isinstance(found, str):
+        relative = Estimate(n, value / reference, reason=found)
+    else:
+        relative = _fieller(found, fit.contrast(1, 0), fit.contrast(0, 1), n)
+
+    if isinstance(found, str):
+        difference = Estimate(n, value, reason=found)
+        return Comparison(difference, standardised, relative, raters=rater_count, cases=case_count)
+    p_equivalence = None if margin is None else found.p_equivalence(margin)
+    low90, high90 = found.interval(1 - 2 * ALPHA)
+    return Comparison(
+        found.estimate(n),
+        standardised,
+        relative,
+        p=found.p,
+        df=found.df,
+        p_equivalence=p_equivalence,
+        equivalent=None if p_equivalence is None else p_equivalence < ALPHA,
+        low90=low90,
+        high90=high90,
+        raters=rater_count,
+        cases=case_count,
+    )
+
+
+def difference_or_reason(
+    fit: ArmMeans, ratings: Floats, arms: Codes, raters: Codes, cases: Codes
+) -> Student | str:
+    if not np.ptp(ratings):
+        return f"no interval, as {CONSTANT}"
+    if count(raters) < MIN_RATERS:
+        return "no interval from fewer than five raters"
+    for unit, clusters in (("case", cases), ("rater", raters)):
+        if not all(np.ptp(clusters[arms == arm]) for arm in (0, 1)):
+            return f"no interval, as an arm has only one {unit}"
+    found = fit.contrast(-1, 1)
+    if found.se <= NEGLIGIBLE * np.abs(ratings).max():
+        return "no interval, as the difference is the same for every rater and case"
+    return found
+
+
+def _mean(values: Floats, raters: Codes, cases: Codes) -> Student:
+    return ArmMeans(values, np.zeros(len(values), np.intp), raters, cases, adjust=False).contrast(1)
+
+
+def _fieller(difference: Student, reference: Student, treated: Student, n: int) -> Estimate:
+    """Fieller's interval for difference / reference, which excludes zero just when the difference's does."""
+    ratio, t2 = difference.value / reference.value, difference.quantile() ** 2
+    limit = difference.se * reference.se
+    covariance = min(limit, max(-limit, (treated.se**2 - reference.se**2 - difference.se**2) / 2))
+    a = reference.value**2 - t2 * reference.se**2
+    b = difference.value * reference.value - t2 * covariance
+    c = difference.value**2 - t2 * difference.se**2
+    if a <= 0:
+        return Estimate(n, ratio, reason="no interval, as the reference mean may be zero")
+    reach = math.sqrt(max(0.0, b**2 - a * c))
+    return Estimate(n, ratio, (b - reach) / a, (b + reach) / a)
