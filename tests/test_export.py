@@ -92,3 +92,21 @@ def test_no_text_blocks_an_export_or_becomes_a_formula(text):
     assert number == "1"
     assert not written.startswith(("=", "@", "+"))
     assert opened(sheet).active["A2"].data_type != "f"
+
+
+def test_equal_values_of_different_types_stay_apart():
+    sheet = Sheet("s", ["x"], [[1], [True], [1.0], ["1"]])
+    assert csv_rows(sheet)[1:] == [["1"], ["true"], ["1.0"], ["1"]]
+    assert [cell.data_type for cell in opened(sheet).active["A"][1:]] == ["n", "b", "n", "s"]
+
+
+@pytest.mark.parametrize("text", ["=1+1", "- no fracture", "007"])
+def test_text_that_excel_could_reinterpret_stays_text_after_an_edit(text):
+    assert opened(single(text)).active["A2"].number_format == "@"
+
+
+def test_text_that_looks_like_markup_is_written_in_any_style():
+    texts = ["<r>header</r>", "<r>short</r>", "<r>" + "long " * 20 + "</r>"]
+    assert [
+        cell.value for cell in opened(Sheet("s", texts[:1], [texts[1:2], texts[2:]])).active["A"]
+    ] == texts

@@ -70,7 +70,7 @@ def available(record: StudyRecord) -> list[Export]:
 
 def export(record: StudyRecord, kind: Export) -> bytes:
     if kind not in available(record):
-        raise CoxaError(f"This study has no {kind}; it has {', '.join(available(record))}.")
+        raise CoxaError(f"There is no {kind}: only a crossover has one, once it is closed.")
     match kind:
         case Export.XLSX:
             return to_xlsx(*(table.sheet() for table in with_codebook(record).values()))
