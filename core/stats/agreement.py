@@ -104,7 +104,7 @@ def _distances(
         sums = values[:, None] + values
         metric = ((values[:, None] - values) / np.where(sums, sums, 1)) ** 2
         within_units = counts.multiply(counts @ metric).sum(axis=1)
-        return lambda frequencies: (within_units, frequencies @ metric @ frequencies)
+        return lambda frequencies: (within_units, float(frequencies @ metric @ frequencies))
 
     def squared_differences(frequencies: Floats) -> tuple[Floats, float]:
         # The ordinal metric is the interval one on ranks.

@@ -4,11 +4,11 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from core.stats.crossed import ArmMeans
 from core.stats.intervals import Estimate, clipped, wilson
-from core.stats.rows import Codes, Floats, answered, codes, count
+from core.stats.rows import Codes, Floats, answered, codes, count, totals
 from core.stats.student import ALPHA, NEGLIGIBLE, Student
 
 MIN_RATERS = 5
@@ -18,7 +18,7 @@ METHOD = (
     "Kauermann-Carroll correction) and Satterthwaite degrees of freedom. Equivalence was tested with two "
     "one-sided tests at the 5% level."
 )
-CONSTANT = "every rating is the same"
+CONSTANT = "no interval, as every rating is the same"
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ def mean_rating(
             n, mean, reason=f"no interval from one {'rater' if count(rater_codes) < 2 else 'case'}"
         )
     if not np.ptp(ratings):
-        return Estimate(n, mean, reason=f"no interval, as {CONSTANT}")
+        return Estimate(n, mean, reason=CONSTANT)
     found = _mean(ratings, rater_codes, case_codes)
     # Raters who agree by chance do not make a mean surer than independent ratings would.
     found = Student(mean, max(found.se, float(ratings.std()) / math.sqrt(n)), found.df)
@@ -70,30 +70,10 @@ def compare(
         missing = Estimate(n, reason="an arm has no ratings")
         return Comparison(missing, missing, missing, raters=rater_count, cases=case_count)
 
-    fit = ArmMeans(ratings, arms, rater_codes, case_codes, adjust=True)
-    found = difference_or_reason(fit, ratings, arms, rater_codes, case_codes)
-    squares = (ratings - (np.bincount(arms, ratings) / np.bincount(arms))[arms]) ** 2 * n / max(n - 2, 1)
-    reference, value = float(fit.means[0]), float(fit.means[1] - fit.means[0]) if np.ptp(ratings) else 0.0
-    spread, tiny = math.sqrt(squares.mean()), NEGLIGIBLE * np.abs(ratings).max()
-
-    if spread <= tiny:
-        standardised = Estimate(n, reason="the ratings do not vary within an arm")
-    elif isinstance(found, str):
-        standardised = Estimate(n, value / spread, reason=found)
-    else:
-        spread_se = _mean(squares, rater_codes, case_codes).se / (2 * spread)
-        se = math.hypot(found.se, value * spread_se / spread) / spread
-        standardised = Student(value / spread, se, found.df).estimate(n)
-
-    if min(reference, ratings[arms == 0].mean()) <= tiny:
-        relative = Estimate(n, reason="the reference mean is not above zero")
-    elif isinstance(found, str):
-        relative = Estimate(n, value / reference, reason=found)
-    else:
-        relative = _fieller(found, fit.contrast(1, 0), fit.contrast(0, 1), n)
-
+    study = _TwoArms(ratings, arms, rater_codes, case_codes)
+    found, standardised, relative = study.test, study.standardised(), study.relative()
     if isinstance(found, str):
-        difference = Estimate(n, value, reason=found)
+        difference = Estimate(n, study.difference, reason=found)
         return Comparison(difference, standardised, relative, raters=rater_count, cases=case_count)
     p_equivalence = None if margin is None else found.p_equivalence(margin)
     low90, high90 = found.interval(1 - 2 * ALPHA)
@@ -112,20 +92,67 @@ def compare(
     )
 
 
-def difference_or_reason(
-    fit: ArmMeans, ratings: Floats, arms: Codes, raters: Codes, cases: Codes
-) -> Student | str:
-    if not np.ptp(ratings):
-        return f"no interval, as {CONSTANT}"
-    if count(raters) < MIN_RATERS:
-        return "no interval from fewer than five raters"
-    for unit, clusters in (("case", cases), ("rater", raters)):
-        if not all(np.ptp(clusters[arms == arm]) for arm in (0, 1)):
-            return f"no interval, as an arm has only one {unit}"
-    found = fit.contrast(-1, 1)
-    if found.se <= NEGLIGIBLE * np.abs(ratings).max():
-        return "no interval, as the difference is the same for every rater and case"
-    return found
+class _TwoArms:
+    def __init__(self, ratings: Floats, arms: Codes, raters: Codes, cases: Codes) -> None:
+        self._ratings, self._arms, self._raters, self._cases = ratings, arms, raters, cases
+        self._fit = ArmMeans(ratings, arms, raters, cases, adjust=True)
+        self._plain_means = totals(arms, ratings) / np.bincount(arms)
+        self._tiny = NEGLIGIBLE * np.abs(ratings).max()
+        self._lone_rater_arm = _arm_with_one(raters, arms)
+        self.difference = float(np.diff(self._fit.means)[0]) if np.ptp(ratings) else 0.0
+        self.test = self._test()
+
+    def _test(self) -> Student | str:
+        """Or why there is none."""
+        if not np.ptp(self._ratings):
+            return CONSTANT
+        if count(self._raters) < MIN_RATERS:
+            return "no interval from fewer than five raters"
+        if _arm_with_one(self._cases, self._arms) is not None:
+            return "no interval, as an arm has only one case"
+        arm = self._lone_rater_arm
+        found = self._fit.contrast(-1, 1) if arm is None else self._test_with_lone_rater(self._arms == arm)
+        if found.se <= self._tiny:
+            return "no interval, as the difference is the same for every rater and case"
+        return found
+
+    def _test_with_lone_rater(self, lone: NDArray[np.bool_]) -> Student:
+        """One rater cannot show how raters differ, so the other arm's raters stand in, on the safe side."""
+        ratings, raters = self._ratings[~lone], codes(self._raters[~lone])
+        others, loads = _mean(ratings, raters, codes(self._cases[~lone])), np.bincount(raters)
+        of_a_rater = (totals(raters, ratings) / loads).var(ddof=1) * max(1, loads.mean() / lone.sum())
+        of_the_cases = self._ratings[lone].var(ddof=1) / len(np.unique(self._cases[lone]))
+        se = math.sqrt(others.se**2 + of_a_rater + of_the_cases)
+        return Student(self.difference, se, min(others.df, len(loads) - 1))
+
+    def standardised(self) -> Estimate:
+        """By the delta method, as the standard deviation is uncertain too."""
+        n = len(self._ratings)
+        squares = (self._ratings - self._plain_means[self._arms]) ** 2 * n / max(n - 2, 1)
+        spread = math.sqrt(squares.mean())
+        if spread <= self._tiny:
+            return Estimate(n, reason="the ratings do not vary within an arm")
+        value = self.difference / spread
+        if isinstance(self.test, str):
+            return Estimate(n, value, reason=self.test)
+        spread_se = _mean(squares, self._raters, self._cases).se / (2 * spread)
+        return Student(value, math.hypot(self.test.se, value * spread_se) / spread, self.test.df).estimate(n)
+
+    def relative(self) -> Estimate:
+        n, reference = len(self._ratings), float(self._fit.means[0])
+        if min(reference, self._plain_means[0]) <= self._tiny:
+            return Estimate(n, reason="the reference mean is not above zero")
+        if isinstance(self.test, str):
+            return Estimate(n, self.difference / reference, reason=self.test)
+        if self._lone_rater_arm is not None:
+            return Estimate(
+                n, self.difference / reference, reason="no interval, as an arm has only one rater"
+            )
+        return _fieller(self.test, self._fit.contrast(1, 0), self._fit.contrast(0, 1), n)
+
+
+def _arm_with_one(clusters: Codes, arms: Codes) -> int | None:
+    return next((arm for arm in (0, 1) if not np.ptp(clusters[arms == arm])), None)
 
 
 def _mean(values: Floats, raters: Codes, cases: Codes) -> Student:

@@ -7,7 +7,7 @@ from scipy.special import stdtr, stdtrit
 from core.stats.intervals import Estimate
 
 ALPHA = 0.05
-NEGLIGIBLE = 1e-9  # a standard error below this share of the scale is rounding, not variation
+NEGLIGIBLE = 1e-7  # a standard error below this share of the scale is rounding, not variation
 
 
 @dataclass(frozen=True)
