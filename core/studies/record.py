@@ -48,7 +48,7 @@ class Rating:
 
     rater: Rater
     item: ItemRecord
-    answers: Mapping[str, Value]
+    answers: Mapping[str, Value | float]  # fractions only when collected elsewhere
     position: int = 1  # in the rater's order
     session: int = 1  # 2 after a crossover's washout
     seconds: float | None = None  # active time
@@ -72,6 +72,11 @@ class StudyRecord:
     participant_flow: Mapping[str, int] = field(default_factory=dict)
     label_flow: Mapping[str, int] = field(default_factory=dict)  # labelling: agreed, adjudicated, unsettled
     warnings: Sequence[str] = ()  # what the designer said of the sample
+    conditions: Sequence[str] = ()  # an outside table's arms or treatments, the reference first
+
+    @property
+    def compared(self) -> Sequence[str]:
+        return self.conditions if self.collected_elsewhere else self.protocol.compared
 
     def is_analysed(self, rater: Rater) -> bool:
         inattentive = self.protocol.analysis.exclude_inattentive and rater.checks_failed > 0

@@ -1,0 +1,82 @@
+"""A document for a terminal, and for programs."""
+
+import math
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from core.documents.blocks import Cell, Document, Heading, Paragraph, Table
+from core.documents.cells import shown_columns
+from core.documents.characters import on_one_line, printable
+from core.stats import Estimate
+
+WIDTH = 100
+MAX_PADDING = 60  # one long comment must not widen every row
+
+
+def to_text(document: Document) -> str:
+    """Without the charts. A headline stays on one line, to be pasted."""
+    parts = [_underlined(document.title, "=")]
+    waiting = ""  # a heading over nothing but charts is left out with them
+    for block in document.blocks:
+        if isinstance(block, Heading):
+            waiting = _underlined(block.text, "-") + "\n\n"
+        elif isinstance(block, Paragraph | Table):
+            parts.append(waiting + (_table(block) if isinstance(block, Table) else _paragraph(block)))
+            waiting = ""
+    return "\n\n".join(parts) + "\n"
+
+
+def to_records(document: Document) -> Iterator[dict[str, Any]]:
+    """One for each row of each table, unrounded. An Estimate is an object of its fields."""
+    for table in document.blocks:
+        if isinstance(table, Table):
+            keys = _keys(["table", *table.columns])
+            for row in table.rows:
+                yield dict(zip(keys, map(_json_value, (table.title, *row)), strict=True))
+
+
+def _underlined(text: str, mark: str) -> str:
+    line = on_one_line(text)
+    return f"{line}\n{mark * min(len(line), WIDTH)}"
+
+
+def _wrapped(text: str) -> str:
+    return textwrap.fill(on_one_line(text), WIDTH, break_long_words=False, break_on_hyphens=False)
+
+
+def _paragraph(paragraph: Paragraph) -> str:
+    if paragraph.tone == "headline":
+        return on_one_line(paragraph.text)
+    return _wrapped(f"Note: {paragraph.text}" if paragraph.tone == "warning" else paragraph.text)
+
+
+def _table(table: Table) -> str:
+    columns = []
+    for column in shown_columns(table):
+        texts = [on_one_line(text) for text in (column.name, *map(" ".join, column.cells))]
+        width = min(max(map(len, texts)), MAX_PADDING)
+        texts.insert(1, "-" * width)
+        columns.append([text.rjust(width) if column.is_numeric else text.ljust(width) for text in texts])
+    lines = ["  " + "  ".join(row).rstrip() for row in zip(*columns, strict=True)]
+    return "\n".join(filter(None, [on_one_line(table.title), *lines, _wrapped(table.note)]))
+
+
+def _keys(columns: Sequence[str]) -> list[str]:
+    keys: list[str] = []
+    for column in columns:
+        key = "_".join(re.findall(r"[^\W_]+", column.lower().replace("'", ""))) or "column"
+        while key in keys:
+            key += "_"
+        keys.append(key)
+    return keys
+
+
+def _json_value(cell: Cell) -> Any:
+    if isinstance(cell, Estimate):
+        return {name: _json_value(value) for name, value in asdict(cell).items()}
+    if isinstance(cell, float):
+        return float(cell) if math.isfinite(cell) else None
+    return printable(cell) if isinstance(cell, str) else cell

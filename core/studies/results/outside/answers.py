@@ -1,0 +1,101 @@
+"""A table's questions, and its rows gathered into ratings."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from core.studies.protocol import ATTENTION, Ask, Value
+from core.studies.record import ItemRecord, Rater, Rating
+from core.studies.results.outside.columns import ANSWERS, Layout
+from core.studies.results.outside.values import names, quantities, read_question
+from core.tables import column_name
+from domain.errors import CoxaError
+from domain.records import QuestionKind
+
+MAX_QUESTIONS = 200
+
+
+@dataclass(frozen=True)
+class Answers:
+    ask: Ask
+    rows: Sequence[int]
+    values: Sequence[Value | float | None]
+
+
+def read_questions(layout: Layout, score: str | None) -> list[Answers]:
+    """With a `score`, that column alone. A question that nobody answered is left out."""
+    table, themed = layout.table, layout.table.columns
+    kind = QuestionKind.NUMBER if score else QuestionKind.CHOICE if layout.matrix_raters else None
+    places = list(_places(layout, score))
+    if len(places) > MAX_QUESTIONS:
+        raise CoxaError(
+            f"{table.name} has {len(places):,} questions, and Coxa analyses {MAX_QUESTIONS} at most."
+        )
+    found = []
+    for key, column, rows in places:
+        part = replace(table, rows=tuple(table.rows[row] for row in rows))
+        ask, values = read_question(
+            part, column, key, kind=QuestionKind.TEXT if f"{key}_themes" in themed else kind
+        )
+        if any(value is not None for value in values):
+            found.append(Answers(ask, rows, values))
+    if not found:
+        raise CoxaError(
+            f"{table.name} has no answers: it needs a column for each question, or question and answer."
+        )
+    return found
+
+
+def gather(layout: Layout, items: Sequence[ItemRecord], questions: Sequence[Answers]) -> list[Rating]:
+    table = layout.table
+    codes = names(table, layout.roles["rater"], required=True)
+    raters = {code: Rater(code, finished=True) for code in set(codes)}
+    times = quantities(table, layout.roles["seconds"]) if "seconds" in layout.roles else [None] * len(codes)
+    keys = [(code, id(item)) for code, item in zip(codes, items, strict=True)]
+    first_rows: dict[tuple[str, int], int] = {}
+    answers: dict[tuple[str, int], dict[str, Value | float]] = defaultdict(dict)
+    themes: dict[tuple[str, int], dict[str, list[str]]] = defaultdict(dict)
+    for question in questions:
+        name = question.ask.key
+        coded = next((column for column in (f"{name}_themes", "themes") if column in table.columns), None)
+        for row, value in zip(question.rows, question.values, strict=True):
+            if value is None:
+                continue
+            first_rows.setdefault(keys[row], row)
+            if answers[keys[row]].setdefault(name, value) != value:
+                raise _conflict(layout, question, keys, row)
+            if coded and (cell := table.rows[row].cells[coded]):
+                themes[keys[row]][name] = [theme.strip() for theme in cell.split(";") if theme.strip()]
+    return [
+        Rating(raters[key[0]], items[row], answers[key], seconds=times[row], themes=themes.get(key, {}))
+        for key, row in first_rows.items()
+    ]
+
+
+def _places(layout: Layout, score: str | None) -> Iterator[tuple[str, str, Sequence[int]]]:
+    """Each question's key, and the column and rows that hold its answers."""
+    table = layout.table
+    if score or "question" not in layout.roles:
+        yield from (
+            (column, column, range(len(table.rows))) for column in ([score] if score else layout.others)
+        )
+        return
+    column = layout.first_of(ANSWERS) or "answer"
+    table.require(column)
+    asked = names(table, layout.roles["question"], required=True)
+    keys = {name: column_name(name) or name for name in set(asked)}
+    rows: dict[str, list[int]] = defaultdict(list)
+    for row, name in enumerate(asked):
+        rows[keys[name]].append(row)
+    yield from ((key, column, found) for key, found in rows.items() if key != ATTENTION)
+
+
+def _conflict(layout: Layout, question: Answers, keys: Sequence[tuple[str, int]], row: int) -> CoxaError:
+    given = zip(question.rows, question.values, strict=True)
+    first = next(other for other, value in given if keys[other] == keys[row] and value is not None)
+    table = layout.table
+    return CoxaError(
+        f"{table.name}, lines {table.rows[first].line} and {table.rows[row].line}: one rater gives two "
+        f"different answers to '{question.ask.key}' for the same case; remove one, or tell them apart in a "
+        "column 'arm' or 'item'."
+    )
