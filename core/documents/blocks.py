@@ -2,10 +2,25 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
 from core.documents.figures import Drawing, styled
-from core.stats import Estimate
+
+
+class Estimate(Protocol):
+    """The shape of `core.stats.Estimate`, which this subject may not import."""
+
+    @property
+    def n(self) -> int: ...
+    @property
+    def value(self) -> float | None: ...
+    @property
+    def low(self) -> float | None: ...
+    @property
+    def high(self) -> float | None: ...
+    @property
+    def reason(self) -> str | None: ...
+
 
 Cell = str | int | float | Estimate | None
 

@@ -3,8 +3,7 @@
 import math
 from typing import NamedTuple
 
-from core.documents.blocks import Cell, PValue, Table
-from core.stats import Estimate
+from core.documents.blocks import Cell, Estimate, PValue, Table
 
 SMALLEST_P = 0.0001
 
@@ -39,15 +38,15 @@ def shown_columns(table: Table) -> list[Column]:
 
 
 def _shown(cell: Cell, decimals: int) -> Shown:
-    if isinstance(cell, Estimate):
-        return _estimate(cell, decimals)
     if cell is None or (isinstance(cell, float) and math.isnan(cell)):
         return Shown("")
     if isinstance(cell, PValue):
         return Shown(p_value(cell))
     if isinstance(cell, float):
         return Shown(rounded(cell, decimals))
-    return Shown(f"{cell:,}" if isinstance(cell, int) else str(cell))
+    if isinstance(cell, int | str):
+        return Shown(cell if isinstance(cell, str) else f"{cell:,}")
+    return _estimate(cell, decimals)
 
 
 def _estimate(estimate: Estimate, decimals: int) -> Shown:

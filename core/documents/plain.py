@@ -4,13 +4,11 @@ import math
 import re
 import textwrap
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 from typing import Any
 
 from core.documents.blocks import Cell, Document, Heading, Paragraph, Table
 from core.documents.cells import shown_columns
 from core.documents.characters import on_one_line, printable
-from core.stats import Estimate
 
 WIDTH = 100
 MAX_PADDING = 60  # one long comment must not widen every row
@@ -75,8 +73,8 @@ def _keys(columns: Sequence[str]) -> list[str]:
 
 
 def _json_value(cell: Cell) -> Any:
-    if isinstance(cell, Estimate):
-        return {name: _json_value(value) for name, value in asdict(cell).items()}
     if isinstance(cell, float):
         return float(cell) if math.isfinite(cell) else None
-    return printable(cell) if isinstance(cell, str) else cell
+    if cell is None or isinstance(cell, int | str):
+        return printable(cell) if isinstance(cell, str) else cell
+    return {name: _json_value(getattr(cell, name)) for name in ("n", "value", "low", "high", "reason")}

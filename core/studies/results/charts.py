@@ -31,8 +31,7 @@ def difference_chart(contrasts: Sequence[Contrast], margin: float | None, axis: 
             top, bottom = -0.4, len(primary) - 0.6
             band = {"type": "rect", "x0": -margin, "x1": margin, "y0": top, "y1": bottom, "layer": "below"}
             drawing["layout"]["shapes"].append(band | {"fillcolor": FAINT, "line": {"width": 0}})
-            # Shapes would otherwise end at the edge of the axis.
-            drawing["data"].append(_spacer([-1.15 * margin, 1.15 * margin]))
+            drawing["data"].append(_spacer([-margin, margin]))
             drawing["data"].insert(0, _lines([(each.low90, each.high90) for each in primary], width=6))
         return drawing
 
@@ -44,6 +43,18 @@ def difference_chart(contrasts: Sequence[Contrast], margin: float | None, axis: 
         if drawn
         else []
     )
+
+
+def marked(chart: Chart, mark: str) -> Chart:
+    """In the picture too, which may be saved without its title."""
+
+    def draw() -> Drawing:
+        drawing = chart.draw()
+        corner = {"xref": "paper", "yref": "paper", "x": 1, "y": 1, "yanchor": "bottom", "showarrow": False}
+        drawing["layout"].setdefault("annotations", []).append(corner | {"text": mark})
+        return drawing
+
+    return Chart(f"{mark}: {chart.title}", draw, chart.note)
 
 
 def short(label: str) -> str:
@@ -71,7 +82,13 @@ def _intervals(lines: Sequence[tuple[str, Estimate]], axis: str) -> Drawing:
         "shapes": [zero | {"line": {"color": GREY, "width": 1, "dash": "dot"}}],
     }
     whiskers = _lines([(estimate.low, estimate.high) for _, estimate in lines], width=2)
-    return {"data": [whiskers, points, _spacer([0.0])], "layout": layout}
+    return {"data": [whiskers, points, _spacer(_reach(lines))], "layout": layout}
+
+
+def _reach(lines: Sequence[tuple[str, Estimate]]) -> list[float]:
+    """Zero is always in view, and no interval ends at the edge as if it were cut off."""
+    ends = [0.0, *(end for _, each in lines for end in (each.low, each.value, each.high) if end is not None)]
+    return [min(ends), max(ends)]
 
 
 def _lines(spans: Sequence[tuple[float | None, float | None]], width: int) -> dict[str, Any]:
@@ -86,6 +103,7 @@ def _lines(spans: Sequence[tuple[float | None, float | None]], width: int) -> di
 
 
 def _spacer(xs: Sequence[float]) -> dict[str, Any]:
+    """Unseen points, around which Plotly leaves room."""
     return {
         "type": "scatter",
         "mode": "markers",
@@ -97,4 +115,4 @@ def _spacer(xs: Sequence[float]) -> dict[str, Any]:
 
 
 def _left_out(count: int) -> str:
-    return f" The tables have {count:,} more that are not drawn." if count else ""
+    return f" Not drawn: {count:,} more, which the tables have." if count else ""

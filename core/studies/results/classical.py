@@ -9,10 +9,12 @@ from core.stats.classical import Test, coefficient_of_variation, mann_whitney, s
 from core.stats.rows import Floats
 from core.studies.results.sample import Sample, Study
 from core.studies.results.section import Section, p_cell, table
+from core.studies.results.summaries import ORIGINAL_WRONG
 from domain.records import QuestionKind
 
 MAX_CORRELATED = 6  # the pairs grow with the square, and each is a bootstrap
 LENGTH = "text length"
+OVER_RATERS = "Intervals are bootstraps over raters, and tend to be too narrow when raters are few."
 
 
 def classical_section(study: Study) -> Section:
@@ -24,7 +26,7 @@ def classical_section(study: Study) -> Section:
     ]
     normality = [(ask.key, name, *_cells(shapiro_wilk(group.values(ask)))) for ask, name, group in cells]
     keys = ("Question", study.group_noun)
-    spread = "The standard deviation over the mean. Intervals are bootstraps over raters."
+    spread = f"The standard deviation over the mean. {OVER_RATERS}"
     not_normal = "A small p says that the ratings are not normally distributed, as is usual on a short scale."
     return Section(
         tables=[
@@ -57,21 +59,21 @@ def _rank_tests(study: Study) -> list[Table]:
 
 
 def _correlations(study: Study) -> list[Table]:
-    rows = []
+    rows, asks = [], [ask for ask in study.numeric if ask.key != ORIGINAL_WRONG]
     for stratum, sample in study.strata.items():
-        columns = {ask.key: sample.values(ask) for ask in study.numeric[:MAX_CORRELATED]}
+        columns = {ask.key: sample.values(ask) for ask in asks[:MAX_CORRELATED]}
         if np.isfinite(lengths := _lengths(study, sample)).any():
             columns[LENGTH] = lengths
         rows += [
             (stratum, first, second, spearman(columns[first], columns[second], sample.raters))
             for first, second in combinations(columns, 2)
         ]
-    note = "Spearman's rank correlation. Intervals are bootstraps over raters."
+    note = f"Spearman's rank correlation. {OVER_RATERS}"
     if study.arms:
         note += " The arms are pooled."
     if any(row[2] == LENGTH for row in rows):
         note += " Length is the number of words in the text that was judged."
-    if len(study.numeric) > MAX_CORRELATED:
+    if len(asks) > MAX_CORRELATED:
         note += f" Only the first {MAX_CORRELATED} questions are correlated."
     return table("Correlations", ("Stratum", "Question", "With", "Correlation"), rows, note)
 

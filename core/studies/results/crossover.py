@@ -22,7 +22,7 @@ from core.studies.results.section import Section, table
 from core.studies.results.wording import listed, stated, stated_p
 from domain.records import QuestionKind
 
-AUC, TIME = "AUC", "seconds a case"
+AUC, TIME = "AUC", "seconds"
 
 
 def crossover_section(study: Study) -> Section:

@@ -11,7 +11,7 @@ from core.studies.protocol import Ask
 from core.studies.results.charts import interval_chart
 from core.studies.results.sample import Sample, Study
 from core.studies.results.section import Section, table
-from core.studies.results.summaries import MAX_IN_HEADLINE, by_finding
+from core.studies.results.summaries import MAX_IN_HEADLINE, ORIGINAL_WRONG, by_finding
 from core.studies.results.wording import in_stratum, joined, named, per_cent, stated
 from domain.records import QuestionKind
 from domain.wording import counted
@@ -28,10 +28,11 @@ class Majority(NamedTuple):
 
 
 def majority_section(study: Study) -> Section:
-    asks = study.questions(QuestionKind.YES_NO)
+    shared = len(set(study.sample.items)) < len(study.sample)
+    # With one expert for each case, the table of flagged originals says it all.
+    asks = [ask for ask in study.questions(QuestionKind.YES_NO) if shared or ask.key != ORIGINAL_WRONG]
     if not asks:
         return Section()
-    shared = len(set(study.sample.items)) < len(study.sample)
     parts = {name: by_finding(group) if shared else {} for name, group in study.groups.items()}
     majorities = {
         (ask.key, name, finding): _majority(part, ask)

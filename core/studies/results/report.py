@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from core.documents import Block, Document, Heading, Paragraph
 from core.studies.protocol import Design
 from core.studies.record import StudyRecord
 from core.studies.results.agreement import agreement_section
+from core.studies.results.charts import marked
 from core.studies.results.classical import classical_section
 from core.studies.results.comments import comment_tables
 from core.studies.results.comparison import comparison_section
@@ -22,6 +22,7 @@ from core.studies.results.summaries import summary_section
 from core.studies.results.wording import listed
 from domain.wording import counted
 
+SIMULATED_MARK = "Simulated data"
 SIMULATED = "These answers are simulated. Nobody gave them, and they say nothing about any model or reader."
 STILL_OPEN = (
     "The study has not closed. Its answers are analysed, and any arms compared, once it closes, so that an "
@@ -37,11 +38,13 @@ def analyse(record: StudyRecord) -> Document:
     sections = _sections(study)
     headlines = [size_sentence(study)] if study.sample else []
     headlines += [text for section in sections for text in section.headlines]
-    mark = "Simulated data: " if record.simulated else ""
-    charts = [replace(chart, title=mark + chart.title) for section in sections for chart in section.charts]
+    charts = [chart for section in sections for chart in section.charts]
+    if record.simulated:
+        headlines = [f"{SIMULATED_MARK}: {text}" for text in headlines]
+        charts = [marked(chart, SIMULATED_MARK) for chart in charts]
     blocks = [
         *(Paragraph(text, "warning") for text in _caveats(study)),
-        *_under("Results", [Paragraph(mark + text, "headline") for text in headlines]),
+        *_under("Results", [Paragraph(text, "headline") for text in headlines]),
         *_under(
             "Methods" if record.closed else "Study",
             [
@@ -68,7 +71,7 @@ def _sections(study: Study) -> list[Section]:
     if not study.sample:
         why = (
             "no reader read every case under every treatment"
-            if unfinished_readers(study)
+            if study.record.ratings and unfinished_readers(study)
             else "there are no answers to analyse"
         )
         return [Section([f"The results are not estimable: {why}."])]
@@ -90,10 +93,9 @@ def _sections(study: Study) -> list[Section]:
 
 
 def _label_flow(study: Study) -> Section:
-    steps = listed(
-        f"{step[:1].lower()}{step[1:]} ({count:,})" for step, count in study.record.label_flow.items()
-    )
-    return Section([f"The cases' labels were {steps}."] if steps else [])
+    flow = study.record.label_flow
+    steps = listed(f"{count:,} {step.lower()}" for step, count in flow.items() if count)
+    return Section([f"Of {counted(sum(flow.values()), 'label')}, there were {steps}."] if steps else [])
 
 
 def _caveats(study: Study) -> Iterator[str]:

@@ -84,10 +84,14 @@ def _flagged_originals(study: Study) -> Section:
     ask = study.protocol.question(ORIGINAL_WRONG)
     if not (ask and ask.kind is QuestionKind.YES_NO):
         return Section()
-    asked = Counter(each.item.case for each in study.sample.ratings if ORIGINAL_WRONG in each.answers)
-    flagged = Sample(each for each in study.sample.ratings if each.answers.get(ORIGINAL_WRONG) == 1)
-    cases = flagged.split(lambda rating: rating.item.case)
-    rows = [(case, part.ratings[0].item.stratum, len(part), asked[case]) for case, part in cases.items()]
-    headline = f"The original report was flagged as wrong in {len(cases):,} of {counted(len(asked), 'case')}."
-    columns = ("Case", "Stratum", "Flags", "Out of")
-    return Section([headline] if asked else [], table("Originals flagged as wrong", columns, rows))
+    rows, counts = [], []
+    for stratum, sample in study.strata.items():
+        asked = Counter(each.item.case for each in sample.ratings if ask.key in each.answers)
+        flags = Counter(each.item.case for each in sample.ratings if each.answers.get(ask.key) == 1)
+        rows += [(stratum, case, flags[case], asked[case]) for case in sorted(flags)]
+        which = f"'{stratum}' case" if stratum else "case"
+        counts.append(f"{len(flags):,} of {counted(len(asked), which)}")
+    return Section(
+        [f"The original report was flagged as wrong in {listed(counts)}."],
+        table("Originals flagged as wrong", ("Stratum", "Case", "Flags", "Out of"), rows),
+    )

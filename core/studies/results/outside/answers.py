@@ -1,5 +1,6 @@
 """A table's questions, and its rows gathered into ratings."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -7,7 +8,7 @@ from dataclasses import dataclass, replace
 from core.studies.protocol import ATTENTION, Ask, Value
 from core.studies.record import ItemRecord, Rater, Rating
 from core.studies.results.outside.columns import ANSWERS, Layout
-from core.studies.results.outside.values import names, quantities, read_question
+from core.studies.results.outside.values import names, quantities, read_question, unguarded
 from core.tables import column_name
 from domain.errors import CoxaError
 from domain.records import QuestionKind
@@ -24,7 +25,7 @@ class Answers:
 
 def read_questions(layout: Layout, score: str | None) -> list[Answers]:
     """With a `score`, that column alone. A question that nobody answered is left out."""
-    table, themed = layout.table, layout.table.columns
+    table = layout.table
     kind = QuestionKind.NUMBER if score else QuestionKind.CHOICE if layout.matrix_raters else None
     places = list(_places(layout, score))
     if len(places) > MAX_QUESTIONS:
@@ -34,9 +35,8 @@ def read_questions(layout: Layout, score: str | None) -> list[Answers]:
     found = []
     for key, column, rows in places:
         part = replace(table, rows=tuple(table.rows[row] for row in rows))
-        ask, values = read_question(
-            part, column, key, kind=QuestionKind.TEXT if f"{key}_themes" in themed else kind
-        )
+        is_coded = f"{key}_themes" in table.columns or any(row.cells.get("themes") for row in part.rows)
+        ask, values = read_question(part, column, key, kind=QuestionKind.TEXT if is_coded else kind)
         if any(value is not None for value in values):
             found.append(Answers(ask, rows, values))
     if not found:
@@ -65,11 +65,16 @@ def gather(layout: Layout, items: Sequence[ItemRecord], questions: Sequence[Answ
             if answers[keys[row]].setdefault(name, value) != value:
                 raise _conflict(layout, question, keys, row)
             if coded and (cell := table.rows[row].cells[coded]):
-                themes[keys[row]][name] = [theme.strip() for theme in cell.split(";") if theme.strip()]
+                themes[keys[row]][name] = _themes(cell)
     return [
         Rating(raters[key[0]], items[row], answers[key], seconds=times[row], themes=themes.get(key, {}))
         for key, row in first_rows.items()
     ]
+
+
+def _themes(cell: str) -> list[str]:
+    quoted_or_bare = re.findall(r'"((?:[^"]|"")*)"|([^;\s][^;]*)', unguarded(cell))
+    return [quoted.replace('""', '"') or bare.strip() for quoted, bare in quoted_or_bare]
 
 
 def _places(layout: Layout, score: str | None) -> Iterator[tuple[str, str, Sequence[int]]]:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from core.tables import Row, Table, is_missing, is_numeric
+from core.studies.results.outside.matrix import hold_the_same_kind, names_the_rows
+from core.tables import Row, Table
 from core.tables.table import excerpt
 from domain.errors import CoxaError
 
@@ -17,7 +18,7 @@ def _with_ids(names: str) -> list[str]:
 # The first name that a table has wins.
 NAMES = {
     "rater": _with_ids(
-        "rater reader participant annotator observer reviewer respondent coder judge expert user "
+        "rater reader participant annotator observer reviewer respondent coder judge user "
         "beoordelaar deelnemer lezer"
     ),
     "case": _with_ids("case casus unit subject image report exam patient item"),
@@ -35,10 +36,11 @@ NAMES = {
 ANSWERS = ("answer", "response", "value", "rating", "score", "label", "antwoord")
 SCORES = ("rating", "score", "confidence", "probability")
 EXPECTED = frozenset([*(name for names in NAMES.values() for name in names), *ANSWERS, *SCORES])
-NOT_A_QUESTION = re.compile(
-    r"position|session|revision|saved_at_utc|attention|text(_?\d.*|_(arm|writer|version))?|(.*_)?themes"
-    r"|id|row|index|column_1|unnamed_0|timestamp|date|time|name|e_?mail(_address)?"
+OWN_EXTRAS = re.compile(
+    r"position|session|revision|saved_at_utc|attention|text(_?\d+)?(_(arm|writer|version))?|(.*_)?themes"
 )
+USUAL_EXTRAS = re.compile(r"id|row|index|column_1|unnamed_0|timestamp|date|time|name|e_?mail(_address)?")
+PROSE = re.compile("comment|remark|explanation|feedback|note|opmerking|toelichting")
 MATRIX_ANSWER = "rating"
 
 
@@ -68,11 +70,14 @@ def lay_out(table: Table) -> Layout:
             (name for name in usable if name in table.columns and name not in roles.values()), None
         ):
             roles[role] = column
+    extras = [OWN_EXTRAS] if _is_own_export(table) else [OWN_EXTRAS, USUAL_EXTRAS]
     others = tuple(
-        name for name in table.columns if name not in roles.values() and not NOT_A_QUESTION.fullmatch(name)
+        name
+        for name in table.columns
+        if name not in roles.values() and not any(extra.fullmatch(name) for extra in extras)
     )
     if "rater" not in roles:
-        return _from_matrix(table, roles, others)
+        return _from_matrix(table, roles, tuple(name for name in others if not PROSE.search(name)))
     if "case" not in roles:
         if "id" not in table.columns:
             table.require("case")
@@ -86,9 +91,9 @@ def _is_own_export(table: Table) -> bool:
 
 def _from_matrix(table: Table, roles: dict[str, str], others: tuple[str, ...]) -> Layout:
     """A row for each unit and a column for each rater, turned into a row for each rating."""
-    if "case" not in roles and others and others[0] == table.columns[0] and _names_the_rows(table, others):
+    if "case" not in roles and others and others[0] == table.columns[0] and names_the_rows(table, others):
         roles["case"], others = others[0], others[1:]
-    if len(others) < 2 or set(others) & {*ANSWERS, *SCORES} or not _hold_the_same_kind(table, others):
+    if len(others) < 2 or set(others) & {*ANSWERS, *SCORES} or not hold_the_same_kind(table, others):
         raise CoxaError(
             f"{table.name} has no column 'rater' or 'reader', and is not a table with one column for each "
             f"rater; its columns are {excerpt(', '.join(table.columns), limit=300)}."
@@ -106,34 +111,3 @@ def _from_matrix(table: Table, roles: dict[str, str], others: tuple[str, ...]) -
     )
     melted = Table(table.name, tuple(rows[0].cells), rows, table.delimiter)
     return Layout(melted, {"case": "case", "rater": "rater"} | roles, (MATRIX_ANSWER,), others)
-
-
-def _texts(table: Table, column: str) -> set[str]:
-    return {row.cells[column].casefold() for row in table.rows if not is_missing(row.cells[column])}
-
-
-def _names_the_rows(table: Table, columns: tuple[str, ...]) -> bool:
-    """A first column under any name, with a value of its own on each row that is mostly no rater's answer."""
-    names = _texts(table, columns[0])
-    answers = set[str]().union(*(_texts(table, column) for column in columns[1:]))
-    if len(names) < len(table.rows) or names <= answers:
-        return False
-    if not is_numeric(table, columns[0]):
-        return True
-    # Measurements can all differ too, but they do not count up in steps of one.
-    return all(map(str.isdecimal, names)) and (
-        max(map(int, names)) - min(map(int, names)) < len(names) or 2 * len(answers) <= len(names)
-    )
-
-
-def _hold_the_same_kind(table: Table, columns: tuple[str, ...]) -> bool:
-    """Raters give numbers, or share some of their words."""
-    if all(is_numeric(table, column) or not _texts(table, column) for column in columns):
-        return True
-    texts = [found for column in columns if (found := _texts(table, column))]
-    seen_once: set[str] = set()
-    shared: set[str] = set()
-    for found in texts:
-        shared |= found & seen_once
-        seen_once |= found
-    return all(found & shared for found in texts)

@@ -1,11 +1,13 @@
 """A column's cells as names, flags or answers."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
 from core.studies.protocol import Ask, Value
+from core.studies.results.outside.columns import PROSE
 from core.tables import Row, Table, is_missing, is_numeric, numbers
 from core.tables.table import excerpt, line_error
 from domain.records import QuestionKind
@@ -22,19 +24,22 @@ MAX_OPTIONS, MAX_OPTION_LENGTH = 30, 60
 MAX_MAGNITUDE = 1e15
 _WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]0{1,2}")  # as a program writes 1 in a column with gaps
 _EXCEL_GUARD = re.compile(r"^'(?=\s*[=+\-@])")  # what Coxa's CSV puts before text like a formula
-_PROSE = re.compile("comment|remark|explanation|feedback|note|opmerking|toelichting")
+
+
+def unguarded(cell: str) -> str:
+    return _EXCEL_GUARD.sub("", cell)
 
 
 def names(table: Table, column: str | None, *, required: bool = False) -> list[str]:
-    """Spellings that differ only in capitals or spaces are one name, written the commonest way."""
+    """Spellings that differ only in capitals, spaces or a full stop are one name, the commonest."""
     if column is None:
         return [""] * len(table.rows)
     cells = [row.cells[column] for row in table.rows]
     spellings: dict[str, str] = {}
     name_of = {}
     for cell, _ in Counter(cells).most_common():
-        name = whole[1] if (whole := _WHOLE_NUMBER.fullmatch(cell)) else _EXCEL_GUARD.sub("", cell)
-        name_of[cell] = spellings.setdefault(" ".join(name.casefold().split()), name)
+        name = whole[1] if (whole := _WHOLE_NUMBER.fullmatch(cell)) else unguarded(cell)
+        name_of[cell] = spellings.setdefault(_folded(name), name)
     if required and "" in name_of:
         raise line_error(
             table.name, table.rows[cells.index("")].line, f"column {column} is empty; fill it in"
@@ -67,9 +72,9 @@ def read_question(
 ) -> tuple[Ask, Sequence[Value | float | None]]:
     """The question that the column's answers imply. The `kind` settles what words in it are taken for."""
     texts = names(table, column)
-    answers = [None if is_missing(text) else text for text in texts]
+    prose = [None if is_missing(row.cells[column]) else unguarded(row.cells[column]) for row in table.rows]
     if kind is QuestionKind.TEXT:
-        return _ask(key, kind), answers
+        return _ask(key, kind), prose
     given = Counter(text for text in texts if not is_missing(text))
     if all(text.casefold() in YES_NO for text in given):
         return _ask(key, QuestionKind.YES_NO), [
@@ -82,11 +87,18 @@ def read_question(
         len(given) <= MAX_OPTIONS
         and len(given) < given.total()
         and max(map(len, given)) <= MAX_OPTION_LENGTH
-        and not _PROSE.search(key)
+        and not PROSE.search(key)
     )
     if kind is QuestionKind.CHOICE or is_choice:
-        return _ask(key, QuestionKind.CHOICE, sorted(given)), answers
-    return _ask(key, QuestionKind.TEXT), answers
+        return _ask(key, QuestionKind.CHOICE, sorted(given)), [
+            text if text in given else None for text in texts
+        ]
+    return _ask(key, QuestionKind.TEXT), prose
+
+
+def _folded(name: str) -> str:
+    words = " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+    return words.removesuffix(".") or words
 
 
 def _count_numbers(table: Table, column: str, given: Counter[str]) -> int:
