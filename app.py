@@ -4,10 +4,13 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from pages.navigation import main
-from web import login, resources
+from web import login, resources, studies, taking
 from web.gate import Gate
 from web.startup import lifespan
 
 app = st.App(
-    main, routes=[*login.ROUTES, *resources.ROUTES], middleware=[Middleware(Gate)], lifespan=lifespan
+    main,
+    routes=[*login.ROUTES, *resources.ROUTES, *studies.ROUTES, *taking.ROUTES],
+    middleware=[Middleware(Gate)],
+    lifespan=lifespan,
 )

@@ -12,7 +12,7 @@ from benchmarks.timing import seconds
 from core.access.accounts import add_user
 from core.intake import run_import
 from core.prediction.stored_cases import predict_cases
-from core.studies.reviews import open_review, submit_review
+from core.studies.review.reviews import open_review, submit_review
 from core.workspace import Workspace
 from db import Answer, Case, Prediction, StoredFilm, Submission, Text, ViewPrediction
 from domain.people import Role

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from cli.options import JsonOption, WorkspaceOption
+from cli.options import EncodingOption, JsonOption, WorkspaceOption
 from cli.output import print_json, print_records, progress_display, remark, show
 from domain.dates import DateOrder
 from domain.errors import CoxaError
@@ -20,7 +20,7 @@ def import_cases(
     table: Annotated[
         Path | None, Option(help="Reports, labels and covariates: CSV, TSV, XLSX or JSON Lines.")
     ] = None,
-    encoding: Annotated[str | None, Option(help="The table's, if not UTF-8, UTF-16 or Windows-1252.")] = None,
+    encoding: EncodingOption = None,
     date_order: Annotated[DateOrder | None, Option(help="For dates that can be read both ways.")] = None,
     keep: Annotated[
         list[str] | None, Option(help="A column to keep that would be left out. Repeatable.")

@@ -10,3 +10,4 @@ WorkspaceOption = Annotated[
     Option("--workspace", "-w", help="The workspace's folder. Default: COXA_WORKSPACE, or your data folder."),
 ]
 JsonOption = Annotated[bool, Option("--json", help="Print JSON Lines.")]
+EncodingOption = Annotated[str | None, Option(help="The table's, if not UTF-8, UTF-16 or Windows-1252.")]

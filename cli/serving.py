@@ -33,12 +33,15 @@ def demo(
 ) -> None:
     """Fill a demo workspace with synthetic cases, predict them and serve it."""
     from core.demo.setup import prepare_demo
+    from core.demo.studies import demo_study_link
     from core.workspace import open_workspace, workspace_folder
 
     opened = open_workspace(workspace_folder(workspace, default="demo"))
     with progress_display() as progress:
         prepare_demo(opened, cases=cases, language=language, scanner_link=scanner_link, progress=progress)
     remark(f"The demo is ready in {opened.folder}")
+    if link := demo_study_link(opened):
+        remark(f"Take part in its open study, without an account: {site.base_url(port=port)}{link}")
     if serving:
         serve(opened.folder, port)
 

@@ -46,8 +46,3 @@ def load_film(workspace: Workspace, stored: StoredFilm) -> Film:
         return Film(unpack(path.read_bytes(), stored.rows, stored.columns), stored.window, stored.spacing)
     except (OSError, RuntimeError, ValueError) as error:
         raise CoxaError(f"The film {path} is missing or damaged; import it again.") from error
-
-
-def film_digest(workspace: Workspace, film_id: int) -> str | None:
-    with workspace.read() as session:
-        return session.scalar(select(StoredFilm.digest).where(StoredFilm.id == film_id))

@@ -21,7 +21,7 @@ def best_label(labels: Iterable[Label], *, as_reference: bool = False) -> Label 
     An author withdraws a label by following it with "unknown".
     """
     newest = {
-        (label.source, label.user_id): (TRUST[label.source], age, label)
+        (label.source, label.user_id, label.study_id): (TRUST[label.source], age, label)
         for age, label in enumerate(labels)
         if not (as_reference and label.saw_model)
     }

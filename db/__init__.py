@@ -3,21 +3,26 @@
 from db.base import Base, now
 from db.cases import Case, Identifier, Label, Patient, StoredFilm, Text
 from db.operations import Job, Setting
+from db.participation import Item, ItemText, Participant, Task
 from db.people import Invitation, Login, LoginAttempt, User
 from db.predictions import Prediction, ViewPrediction
-from db.studies import Answer, Draft, Question, Study, Submission
+from db.studies import Answer, Coding, Draft, Question, Study, Submission
 
 __all__ = [
     "Answer",
     "Base",
     "Case",
+    "Coding",
     "Draft",
     "Identifier",
     "Invitation",
+    "Item",
+    "ItemText",
     "Job",
     "Label",
     "Login",
     "LoginAttempt",
+    "Participant",
     "Patient",
     "Prediction",
     "Question",
@@ -25,6 +30,7 @@ __all__ = [
     "StoredFilm",
     "Study",
     "Submission",
+    "Task",
     "Text",
     "User",
     "ViewPrediction",

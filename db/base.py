@@ -23,7 +23,10 @@ class Base(DeclarativeBase):
     )
     type_annotation_map: ClassVar = {
         enum.Enum: Enum(enum.Enum, native_enum=False, length=32),
-        dict[str, Any]: JSON,
+        dict[str, Any]: JSON(none_as_null=True),
         dict[str, float]: JSON,
+        dict[str, int]: JSON,
+        list[int]: JSON,
+        list[str]: JSON,
         list[list[float]]: JSON,
     }

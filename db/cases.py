@@ -111,6 +111,7 @@ class Label(Base):
     case_id: Mapped[int] = mapped_column(ForeignKey("cases.id"), index=True)
     source: Mapped[LabelSource]
     user_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
+    study_id: Mapped[int | None] = mapped_column(ForeignKey("studies.id"))  # whose readers gave it
     saw_model: Mapped[bool] = mapped_column(default=False)
     fracture: Mapped[FractureType]
     side: Mapped[Side]

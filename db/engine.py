@@ -7,7 +7,7 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, t
 
 from domain.errors import CoxaError
 
-FORMAT = "0001"  # the newest migration
+FORMAT = "0002"  # the newest migration
 MIGRATIONS = Path(__file__).with_name("migrations")
 BUSY_SECONDS = 30
 PRAGMAS = (
@@ -48,9 +48,17 @@ def upgrade(engine: Engine) -> None:
     if stored > FORMAT:
         raise CoxaError("This workspace was written by a newer Coxa; upgrade Coxa to open it.")
     if stored < FORMAT:
-        from alembic import command, config  # slow to import, and seldom needed
+        _migrate(engine)
 
-        with for_writing(engine).begin() as connection:
+
+def _migrate(engine: Engine) -> None:
+    from alembic import command, config  # slow to import, and seldom needed
+
+    with for_writing(engine).connect() as connection:
+        # SQLite alters a table by replacing it, which the rows that refer to it would forbid.
+        connection.connection.cursor().execute("PRAGMA foreign_keys = OFF")
+        connection.detach()  # so that nothing else runs without them
+        with connection.begin():
             settings = config.Config(attributes={"connection": connection})
             settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
             command.upgrade(settings, "head")

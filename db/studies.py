@@ -3,12 +3,12 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ForeignKey, UniqueConstraint
+from sqlalchemy import ForeignKey, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from db.base import Base, now
 from db.cases import Label
-from domain.records import QuestionKind
+from domain.records import QuestionKind, StudyState
 
 
 class Study(Base):
@@ -16,9 +16,20 @@ class Study(Base):
 
     id: Mapped[int] = mapped_column(primary_key=True)
     name: Mapped[str] = mapped_column(unique=True)
+    protocol: Mapped[dict[str, Any]] = mapped_column(server_default="{}")  # empty for the review
+    state: Mapped[StudyState] = mapped_column(server_default=StudyState.OPEN.name)
+    simulated: Mapped[bool] = mapped_column(server_default=false())
+    # What drawing the sample found.
+    case_flow: Mapped[dict[str, int]] = mapped_column(server_default="{}")
+    warnings: Mapped[list[str]] = mapped_column(server_default="[]")
+    obstacle: Mapped[str | None]  # why it cannot open
+    link_seed: Mapped[str | None]  # of its open link
+    token_hash: Mapped[str | None] = mapped_column(unique=True)
     created_at: Mapped[datetime] = mapped_column(default=now)
+    opened_at: Mapped[datetime | None]
+    closed_at: Mapped[datetime | None]
 
-    questions: Mapped[list["Question"]] = relationship(order_by="Question.id", lazy="joined")
+    questions: Mapped[list["Question"]] = relationship(order_by="Question.id", lazy="selectin")
 
 
 class Question(Base):
@@ -39,11 +50,15 @@ class Submission(Base):
     """One press of Save, with exactly what was on screen. A change of mind is the next revision."""
 
     __tablename__ = "submissions"
-    __table_args__ = (UniqueConstraint("case_id", "user_id", "study_id", "revision"),)
+    __table_args__ = (
+        UniqueConstraint("case_id", "user_id", "study_id", "revision"),
+        UniqueConstraint("task_id", "revision"),
+    )
 
     id: Mapped[int] = mapped_column(primary_key=True)
     study_id: Mapped[int] = mapped_column(ForeignKey("studies.id"))
-    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
+    user_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))  # in the review
+    task_id: Mapped[int | None] = mapped_column(ForeignKey("tasks.id"))  # in any other study
     case_id: Mapped[int] = mapped_column(ForeignKey("cases.id"))
     revision: Mapped[int]
     prediction_id: Mapped[int | None] = mapped_column(ForeignKey("predictions.id"), index=True)
@@ -65,8 +80,18 @@ class Answer(Base):
     text: Mapped[str | None]
 
 
+class Coding(Base):
+    """A theme that a researcher saw in a comment."""
+
+    __tablename__ = "codings"
+
+    submission_id: Mapped[int] = mapped_column(ForeignKey("submissions.id"), primary_key=True)
+    question_id: Mapped[int] = mapped_column(ForeignKey("questions.id"), primary_key=True)
+    theme: Mapped[str] = mapped_column(primary_key=True)
+
+
 class Draft(Base):
-    """A form as it was last typed, so that a refresh loses nothing."""
+    """The review's form as it was last typed, so that a refresh loses nothing."""
 
     __tablename__ = "drafts"
 

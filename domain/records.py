@@ -2,6 +2,8 @@
 
 from enum import StrEnum
 
+ORIGINAL, MODEL = "original", "model"  # as the source of a study's texts; any other names an outside system
+
 
 class Split(StrEnum):
     TRAIN = "train"

@@ -12,11 +12,12 @@ from pages.session import current_person, register_pages
 from pages.widgets.markup import markup, static
 
 ICON = Path(__file__).with_name("widgets") / "static" / "icon.svg"
-PAGES: dict[str, tuple[Callable[[Person], None], Right]] = {
+PAGES: dict[str, tuple[Callable[[Person], None], Right | None]] = {
     "worklist": (worklist.render, Right.REVIEW),
     "review": (review.render, Right.REVIEW),
     "import": (importing.render, Right.IMPORT),
     "ratings": (ratings.render, Right.EXPORT),
+    "studies": (studies.render, None),
     "users": (users.render, Right.MANAGE),
 }
 
@@ -25,10 +26,10 @@ def main() -> None:
     st.set_page_config(page_title="Coxa", page_icon=ICON, layout="wide")
     st.html(f"<style>{static('app.css')}</style>")
     person = current_person()
-    renderers = {name: render for name, (render, right) in PAGES.items() if person.may(right)}
+    renderers = {name: render for name, (render, right) in PAGES.items() if not right or person.may(right)}
     pages = {
         name: st.Page(partial(render, person), title=name.capitalize(), url_path=name)
-        for name, render in (renderers or {"studies": studies.render}).items()
+        for name, render in renderers.items()
     }
     register_pages(pages)
     page = st.navigation(list(pages.values()), position="top")

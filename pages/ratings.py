@@ -1,7 +1,7 @@
 import streamlit as st
 
-from core.studies.ratings import count_ratings, ratings_sheet
-from core.studies.review_study import review_study
+from core.studies.review.ratings import count_ratings, ratings_sheet
+from core.studies.review.study import review_study
 from core.workspace import open_workspace
 from domain.people import Person
 from pages.widgets.markup import markup
@@ -12,14 +12,14 @@ NEWEST = 50
 def render(person: Person) -> None:
     st.title("Ratings", anchor=False)
     workspace = open_workspace()
-    sheet = ratings_sheet(workspace, newest=NEWEST)
+    sheet = ratings_sheet(workspace, person, newest=NEWEST)
     if not sheet.rows:
         st.info("Nobody has rated a case yet.")
         return
     markup(
         "ratings.html",
         key="ratings",
-        total=count_ratings(workspace),
+        total=count_ratings(workspace, person),
         questions=review_study(workspace).questions,
         rows=[dict(zip(sheet.columns, row, strict=True)) for row in reversed(sheet.rows)],
     )

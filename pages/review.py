@@ -2,8 +2,8 @@ from dataclasses import asdict
 
 import streamlit as st
 
-from core.studies import review_form, reviews
-from core.studies.worklist import Filter, Worklist
+from core.studies.review import form, reviews
+from core.studies.review.worklist import Filter, Worklist
 from core.workspace import open_workspace
 from domain.errors import CoxaError
 from domain.people import Person
@@ -38,7 +38,7 @@ def render(person: Person) -> None:
             review=review,
             previous=worklist.neighbour(code, forwards=False),
             next=worklist.neighbour(code, forwards=True),
-            form=review_form,
+            form=form,
         )
         mount("review", key="review", html=html, shown=asdict(review.shown))
 

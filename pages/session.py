@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 from typing import NoReturn
+from urllib.parse import urljoin
 
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from core.access.logins import cookie_name, logged_in
-from core.studies.worklist import Filter
+from core.site import public_url
+from core.studies.review.worklist import Filter
 from core.workspace import open_workspace
 from domain.people import Person
 from pages.widgets.markup import markup
@@ -21,6 +23,10 @@ def current_person() -> Person:
         markup("logged_out.html", key="logged_out")
         st.stop()
     return person
+
+
+def site_url() -> str:
+    return public_url() or urljoin(st.context.url or "", "/").rstrip("/")
 
 
 def register_pages(pages: Mapping[str, StreamlitPage]) -> None:

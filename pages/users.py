@@ -1,17 +1,14 @@
-from urllib.parse import urljoin
-
 import streamlit as st
 
 from core.access import accounts, invitations
-from core.site import public_url
 from core.workspace import open_workspace
-from domain.errors import CoxaError
 from domain.people import Person, Role
-from pages.widgets.markup import Click, markup, notice
+from pages.session import site_url
+from pages.widgets.markup import Click, markup, notice, showing_refusals
 
 ROLES = {
     Role.CLINICIAN: "reviews and corrects cases",
-    Role.RESEARCHER: "also imports, exports and manages users",
+    Role.RESEARCHER: "also imports, runs studies and manages users",
     Role.RATER: "sees no case outside a study",
 }
 
@@ -26,14 +23,11 @@ def render(person: Person) -> None:
         invited = st.button("Make a one-time link", type="primary")
     outcome = st.container()
     click = markup("users.html", key="users", users=accounts.list_users(workspace), roles=list(Role))
-    with outcome:
-        try:
-            if invited:
-                _show_link(invitations.invite(workspace, role, by=person), f"It creates one {role} account.")
-            elif click:
-                _change(click, person)
-        except CoxaError as error:
-            notice(error, key="refused", problem=True)
+    with outcome, showing_refusals("refused"):
+        if invited:
+            _show_link(invitations.invite(workspace, role, by=person), f"It creates one {role} account.")
+        elif click:
+            _change(click, person)
 
 
 def _change(click: Click, person: Person) -> None:
@@ -52,4 +46,4 @@ def _change(click: Click, person: Person) -> None:
 
 def _show_link(path: str, purpose: str) -> None:
     notice(f"Send this link. {purpose} It works once, within {invitations.LINK_DAYS} days.", key="link")
-    st.code(urljoin(public_url() or st.context.url or "", path), language=None)
+    st.code(site_url() + path, language=None)

@@ -3,7 +3,7 @@ import math
 import streamlit as st
 
 from core.jobs import enqueue_prediction, has_unfinished_jobs, start_worker
-from core.studies.worklist import PAGE_SIZE, Filter, Status, Tally, Worklist
+from core.studies.review.worklist import PAGE_SIZE, Filter, Status, Tally, Worklist
 from core.workspace import open_workspace
 from domain.people import Person, Right
 from domain.verdicts import Verdict

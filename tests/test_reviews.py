@@ -9,9 +9,9 @@ from core.case_list import list_cases
 from core.intake import run_import
 from core.labels import best_label
 from core.prediction.stored_cases import predict_cases
-from core.studies.ratings import ratings_sheet
-from core.studies.reviews import open_review, save_draft, submit_review
-from core.studies.worklist import Filter, Status, Tally, Worklist
+from core.studies.review.ratings import ratings_sheet
+from core.studies.review.reviews import open_review, save_draft, submit_review
+from core.studies.review.worklist import Filter, Status, Tally, Worklist
 from db import Case, Submission
 from domain.errors import CoxaError
 from domain.findings import Language

@@ -1,4 +1,4 @@
-"""Every request and websocket passes here first. Without a login, only the login page answers."""
+"""Every request and websocket passes here first. Only a login or a working link gets an answer."""
 
 import re
 from urllib.parse import urlencode
@@ -14,6 +14,7 @@ from starlette.websockets import WebSocketClose
 from core.access.invitations import JOIN_PATH
 from core.access.logins import cookie_name, logged_in
 from core.site import is_own_host
+from core.studies.running.links import TAKE_PATH
 from core.workspace import open_workspace
 from domain.people import Person, Right
 
@@ -28,6 +29,7 @@ SECURITY_HEADERS = {
         "img-src 'self' data: blob:; font-src 'self' data:; frame-ancestors 'none'; "
         "form-action 'self'; base-uri 'self'; object-src 'none'"
     ),
+    "Cache-Control": "no-store",  # no film stays behind on a shared computer
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
@@ -46,8 +48,8 @@ class Gate:
         async def send_secured(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                headers.update(SECURITY_HEADERS)
-                headers.setdefault("Cache-Control", "no-store")  # no film stays behind on a shared computer
+                for name, value in SECURITY_HEADERS.items():
+                    headers.setdefault(name, value)
             await send(message)
 
         refusal = await _refusal(HTTPConnection(scope))
@@ -71,6 +73,9 @@ async def _refusal(connection: HTTPConnection) -> Response | None:
     person: Person | None = await run_in_threadpool(
         logged_in, workspace, connection.cookies.get(cookie_name(workspace))
     )
+    connection.state.person = person
+    if path.startswith(f"{TAKE_PATH}/"):  # a study's link is its own login, which those routes check
+        return None
     if person is None:
         if "text/html" not in connection.headers.get("accept", ""):
             return PlainTextResponse("Your login has ended; log in again.", 401)
@@ -80,7 +85,6 @@ async def _refusal(connection: HTTPConnection) -> Response | None:
         )
     if any(prefix in path and not person.may(right) for prefix, right in RESTRICTED.items()):
         return PlainTextResponse("Your role does not allow this.", 403)
-    connection.state.person = person
     return None
 
 

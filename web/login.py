@@ -13,11 +13,10 @@ from starlette.routing import Route
 
 from core.access import invitations, logins
 from core.access.credentials import MIN_PASSWORD
-from core.site import public_url
 from core.workspace import open_workspace
 from domain.errors import CoxaError
-from web.bodies import small_body
 from web.gate import LOGIN_PATH
+from web.routing import is_secure, small_body
 
 PAGE = Environment(
     loader=FileSystemLoader(Path(__file__).with_name("templates")), autoescape=True
@@ -80,12 +79,7 @@ def _page(status: int = 200, **context: object) -> Response:
 
 def _enter(request: Request, token: str, path: str) -> Response:
     response = RedirectResponse(path, 303)
-    response.set_cookie(
-        logins.cookie_name(open_workspace()),
-        token,
-        httponly=True,
-        secure=(public_url() or request.url.scheme).startswith("https"),
-    )
+    response.set_cookie(logins.cookie_name(open_workspace()), token, httponly=True, secure=is_secure(request))
     return response
 
 

@@ -28,12 +28,15 @@ class Population:
     language: Language = Language.ENGLISH
     scanner_link: float = 0.0
 
+    def draw(self) -> list[SyntheticCase]:
+        return [
+            draw_case(self.seed, index, language=self.language, scanner_link=self.scanner_link)
+            for index in range(self.cases)
+        ]
+
 
 def add_synthetic_cases(workspace: Workspace, population: Population, progress: Progress = silent) -> None:
     """Adds those that are not there yet."""
-    draw = partial(
-        draw_case, population.seed, language=population.language, scanner_link=population.scanner_link
-    )
     with workspace.read() as session:
         # The label comes last, so a case that has one is complete.
         complete = set(
@@ -41,7 +44,7 @@ def add_synthetic_cases(workspace: Workspace, population: Population, progress: 
         )
     missing = [
         case
-        for case in map(draw, range(population.cases))
+        for case in population.draw()
         if Key.of(workspace.pseudonyms, IdentifierKind.ACCESSION, case.accession_number).digest
         not in complete
     ]

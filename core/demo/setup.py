@@ -1,9 +1,10 @@
-"""The demo: its cases, and the model that reads them."""
+"""The demo: its cases, the model that reads them, and its studies."""
 
 import tempfile
 from pathlib import Path
 
 from core.demo.filling import Population, add_synthetic_cases
+from core.demo.studies import add_demo_studies
 from core.prediction.catalogue import Model
 from core.prediction.stored_cases import predict_cases
 from core.workspace import KEY, Workspace
@@ -18,9 +19,11 @@ TRAINING_SEED, DEMO_SEED = 1, 2
 def prepare_demo(
     workspace: Workspace, *, cases: int, language: Language, scanner_link: float, progress: Progress = silent
 ) -> None:
-    add_synthetic_cases(workspace, Population(DEMO_SEED, cases, language, scanner_link), progress)
+    population = Population(DEMO_SEED, cases, language, scanner_link)
+    add_synthetic_cases(workspace, population, progress)
     for _ in predict_cases(workspace, progress=progress):
         pass
+    add_demo_studies(workspace, population)
 
 
 def train_demo_model(folder: Path, *, cases: int, progress: Progress = silent) -> Model:

@@ -83,7 +83,7 @@ def read_entries(path: Path, options: TableOptions) -> tuple[list[Entry], list[s
     days = dates(table, columns["study_date"], order=options.date_order) if "study_date" in columns else None
     entries = [
         _entry(
-            _Cells(table.name, row, columns),
+            Cells(table.name, row, columns),
             days[index] if days else None,
             {name: values[index] for name, values in covariates.items() if values[index] is not None},
         )
@@ -95,7 +95,7 @@ def read_entries(path: Path, options: TableOptions) -> tuple[list[Entry], list[s
 
 
 @dataclass(frozen=True)
-class _Cells:
+class Cells:
     table: str
     row: Row
     columns: Mapping[str, str]
@@ -124,7 +124,7 @@ class _Cells:
         return line_error(self.table, self.row.line, cause)
 
 
-def _entry(cells: _Cells, examined_on: date | None, covariates: dict[str, Any]) -> Entry:
+def _entry(cells: Cells, examined_on: date | None, covariates: dict[str, Any]) -> Entry:
     report, language = cells.text("report"), cells.text("language").casefold()
     return Entry(
         source=f"{cells.table}, line {cells.row.line}",
@@ -141,7 +141,7 @@ def _entry(cells: _Cells, examined_on: date | None, covariates: dict[str, Any]) 
     )
 
 
-def _findings(cells: _Cells) -> Findings | None:
+def _findings(cells: Cells) -> Findings | None:
     advice = "none, neck, trochanteric, other, fracture or unknown"
     stated = [
         fracture

@@ -13,9 +13,9 @@ from sqlalchemy.orm import Session, selectinload
 from core.intake.scrubbing import name_words, scrub_stored_reports
 from core.patients import OLDEST_AGE, PATIENT, date_shift, known_patient, move_to_patient, new_patient
 from core.pseudonyms import Pseudonyms
-from db import Case, Identifier, Patient, Submission
+from db import Case, Identifier, Item, Patient, Submission
 from domain.errors import CoxaError
-from domain.records import IdentifierKind
+from domain.records import IdentifierKind, TextKind
 
 # Built once, as it runs for every new case.
 CASE_BY_CODE = select(Case.id).where(Case.code == bindparam("code"))
@@ -108,7 +108,9 @@ class Register:
 
     def check_can_dissolve(self, case: Case) -> None:
         rated = self.session.scalar(select(Submission.id).where(Submission.case_id == case.id).limit(1))
-        if rated or case.original or case.labels:
+        if self.session.scalar(select(Item.id).where(Item.case_id == case.id).limit(1)):
+            raise CoxaError(f"it would join case {case.code}, which is in a study, to another")
+        if rated or any(text.kind is TextKind.OUTSIDE for text in case.texts) or case.original or case.labels:
             raise CoxaError(
                 f"it would join case {case.code}, which has its own report, label or ratings, to another"
             )

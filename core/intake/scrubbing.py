@@ -33,7 +33,7 @@ def name_words(name: str) -> list[str]:
 def scrub_stored_reports(case: Case, pseudonyms: Pseudonyms) -> None:
     """For a name or number that becomes known after its report came in."""
     for text in case.texts:
-        if text.kind is TextKind.ORIGINAL:
+        if text.kind is not TextKind.GENERATED:
             text.body = scrub(text.body, case, pseudonyms)
 
 

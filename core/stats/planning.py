@@ -1,7 +1,7 @@
 """How many raters a study needs, found by simulating it and analysing it as the real one will be."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -131,14 +131,29 @@ def plan(
     scenario: Scenario, *, raters: Sequence[int] | None = None, runs: int = 200, seed: int = 0
 ) -> list[Power]:
     """The power at each number of raters. A run whose test declines counts as finding nothing."""
+
+    def trial(size: int, random: np.random.Generator) -> tuple[float | None, bool]:
+        found = compare(*simulate(scenario, size, random), margin=scenario.margin)
+        return found.p, bool(found.equivalent)
+
+    return powers_of(trial, RATERS if raters is None else raters, runs, seed)
+
+
+def powers_of(
+    trial: Callable[[int, np.random.Generator], tuple[float | None, bool]],
+    raters: Sequence[int],
+    runs: int,
+    seed: int,
+) -> list[Power]:
+    """A trial is one simulated study with so many raters: its p, and whether it showed equivalence."""
     if runs < 1 or seed < 0:
         raise CoxaError("A plan needs at least one run, and a seed that is not negative.")
     powers = []
-    for size in sorted(set(RATERS if raters is None else raters)):
+    for size in sorted(set(raters)):
         random = np.random.default_rng([seed, abs(size)])
-        found = [compare(*simulate(scenario, size, random), margin=scenario.margin) for _ in range(runs)]
-        detected = np.array([each.p is not None and each.p < ALPHA for each in found])
-        alike = np.array([bool(each.equivalent) for each in found])
+        found = [trial(size, random) for _ in range(runs)]
+        detected = np.array([p is not None and p < ALPHA for p, _ in found])
+        alike = np.array([equivalent for _, equivalent in found])
         powers.append(Power(size, *(proportion(hits, np.arange(runs)) for hits in (detected, alike))))
     return powers
 

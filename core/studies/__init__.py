@@ -1,1 +1,1 @@
-"""Asking people about cases, and what they answered. Everyday review is the built-in study."""
+"""Asking people about cases, and what they answered."""

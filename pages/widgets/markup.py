@@ -1,5 +1,7 @@
 """HTML from templates that escape every value, so users' text stays text."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -8,6 +10,7 @@ import streamlit as st
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from streamlit.components.v2.types import ComponentRenderer
 
+from domain.errors import CoxaError
 from domain.wording import counted
 from pages.widgets.formats import age_and_sex, describe, headline, percent
 
@@ -37,6 +40,14 @@ def markup(template: str, *, key: str, **context: object) -> Click | None:
 
 def notice(text: object, *, key: str, problem: bool = False) -> None:
     markup("notice.html", key=key, text=text, problem=problem)
+
+
+@contextmanager
+def showing_refusals(key: str) -> Iterator[None]:
+    try:
+        yield
+    except CoxaError as error:
+        notice(error, key=key, problem=True)
 
 
 def mount(script: str, *, key: str, **data: object) -> Click | None:

@@ -1,32 +1,56 @@
 """The film viewer. Python says what there is to see; the browser does the rest at full resolution."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+from core.studies.running.wording import wording
 from db import StoredFilm, ViewPrediction
+from domain.findings import Language
 from pages.widgets.formats import percent
 from pages.widgets.markup import TEMPLATES, mount
 
-VIEWS = {"LL": "Lateral", "RL": "Lateral"}
-SIDES = {"L": "left", "R": "right"}
+LATERAL_VIEWS = ("LL", "RL")
 
 
 def viewer(films: Sequence[StoredFilm], predictions: Sequence[ViewPrediction], *, synthetic: bool) -> None:
-    prediction_of = {prediction.film_id: prediction for prediction in predictions}
+    mount("viewer", key="viewer", **viewer_data(films, predictions, synthetic=synthetic))
+
+
+def viewer_data(
+    films: Sequence[StoredFilm],
+    predictions: Sequence[ViewPrediction],
+    *,
+    synthetic: bool,
+    language: Language = Language.ENGLISH,
+    under: str | None = None,
+) -> dict[str, Any]:
+    """What viewer.js takes. `under` an address, films go by position, which tells nothing."""
+    say, prediction_of = wording(language), {prediction.film_id: prediction for prediction in predictions}
     views = [
-        _view(position, film, prediction_of.get(film.id)) for position, film in enumerate(films, start=1)
+        {
+            "title": _title(film, say) or say["view"].format(number=position + 1),
+            "url": f"{under}/{position}" if under else f"/films/{film.id}",
+            **_view(film, prediction_of.get(film.id)),
+        }
+        for position, film in enumerate(films)
     ]
-    html = TEMPLATES.get_template("viewer.html").render(views=views, synthetic=synthetic)
-    mount("viewer", key="viewer", html=html, views=views)
-
-
-def _view(position: int, film: StoredFilm, prediction: ViewPrediction | None) -> dict[str, Any]:
-    view, side = film.header.get("view", ""), film.header.get("laterality", "")
-    name = ", ".join(filter(None, (VIEWS.get(view, view), SIDES.get(side, ""))))
     return {
-        "title": name or f"View {position}",
+        "html": TEMPLATES.get_template("viewer.html").render(views=views, synthetic=synthetic, say=say),
+        "views": views,
+    }
+
+
+def _title(film: StoredFilm, say: Mapping[str, str]) -> str:
+    view, side = (
+        film.header.get("view", ""),
+        {"L": say["left"], "R": say["right"]}.get(film.header.get("laterality", "")),
+    )
+    return ", ".join(filter(None, (say["lateral"] if view in LATERAL_VIEWS else view, side)))
+
+
+def _view(film: StoredFilm, prediction: ViewPrediction | None) -> dict[str, Any]:
+    return {
         "scores": _scores(prediction) if prediction else "",
-        "url": f"/films/{film.id}",
         "rows": film.rows,
         "columns": film.columns,
         "low": film.window_low,

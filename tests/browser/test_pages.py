@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from core.access.accounts import change_user
 from core.case_list import list_cases
 from core.demo.setup import prepare_demo
-from core.studies.ratings import ratings_sheet
+from core.studies.review.ratings import ratings_sheet
 from domain.findings import Language
 from tests.serving import log_in
 from tests.support import PASSWORD, dicom, noise, stored_bytes, table

@@ -7,10 +7,11 @@ from pydantic import Field
 
 from core.studies.protocol.questions import Ask, Line, Part
 from domain.findings import Language
-from domain.records import QuestionKind
+from domain.records import MODEL, QuestionKind
 
-ORIGINAL, MODEL = "original", "model"  # any other source is an outside system's name
 MAX_SAMPLE = 20_000
+LONG, DIFFERING, RANDOM = "long", "differing", "random"
+PURPOSIVE_SET = (LONG, DIFFERING, RANDOM, RANDOM)  # the strata of one expert's cases
 Name = Annotated[str, Field(min_length=1, max_length=60)]
 Prose = Annotated[str, Field(max_length=20_000)]
 
@@ -41,7 +42,7 @@ class Method(StrEnum):
 class Arm(Part):
     name: Name
     source: Name
-    share: int = Field(1, ge=1, le=10)
+    share: int = Field(default=1, ge=1, le=10)
 
 
 class Show(Part):
@@ -55,25 +56,27 @@ class Show(Part):
 
 class Sampling(Part):
     method: Method = Method.RANDOM
-    size: int = Field(50, ge=1, le=MAX_SAMPLE)  # texts in a matched sample, cases in any other
+    size: int = Field(default=50, ge=1, le=MAX_SAMPLE)  # texts in a matched sample, cases in any other
     fractures_only: bool = False
-    fracture_share: float | None = Field(None, gt=0, lt=1)  # by default, the cohort's
+    fracture_share: float | None = Field(default=None, gt=0, lt=1)  # by default, the cohort's
     templates: bool = True  # whether template-written reports may be drawn
 
 
 class Assignment(Part):
-    per_rater: int | None = Field(None, ge=1, le=MAX_SAMPLE)
-    per_item: int | None = Field(None, ge=1, le=1000)
+    per_rater: int | None = Field(default=None, ge=1, le=MAX_SAMPLE)
+    per_item: int | None = Field(default=None, ge=1, le=1000)
     repeat_cases: bool = False  # whether a rater may meet a case again in another arm
     changes: bool = True  # whether a rater may go back to an earlier answer
-    attention_checks: int = Field(0, ge=0, le=20)
-    hold_hours: float = Field(0.5, gt=0, le=10_000)  # how long an absent rater's slots are kept
-    washout_days: float = Field(0, ge=0, le=365)
+    attention_checks: int = Field(default=0, ge=0, le=20)
+    hold_hours: float = Field(default=0.5, gt=0, le=10_000)  # how long an absent rater's slots are kept
+    washout_days: float = Field(default=0, ge=0, le=365)
 
 
 class Analysis(Part):
     primary: str | None = None
-    margin: float | None = Field(None, gt=0)  # in the primary question's units; in a crossover, in AUC
+    margin: float | None = Field(
+        default=None, gt=0
+    )  # in the primary question's units; in a crossover, in AUC
     exclude_inattentive: bool = True
 
 
@@ -83,8 +86,8 @@ class Protocol(Part):
     preset: str | None = None
     design: Design = Design.RATING
     language: Language = Language.ENGLISH
-    seed: int = Field(0, ge=0, lt=2**31)
-    ethics: str = Field("", max_length=500)
+    seed: int = Field(default=0, ge=0, lt=2**31)
+    ethics: str = Field(default="", max_length=500)
     consent: Prose = Field(min_length=1)
     consent_version: Name = "1"
     instructions: Prose = ""
@@ -92,10 +95,10 @@ class Protocol(Part):
     sampling: Sampling = Sampling()
     assignment: Assignment = Assignment()
     analysis: Analysis = Analysis()
-    arms: tuple[Arm, ...] = Field((), max_length=50)  # the first is the reference
+    arms: tuple[Arm, ...] = Field(default=(), max_length=50)  # the first is the reference
     questions: tuple[Ask, ...] = Field(min_length=1, max_length=50)
-    background: tuple[Ask, ...] = Field((), max_length=50)
-    feedback: tuple[Ask, ...] = Field((), max_length=50)
+    background: tuple[Ask, ...] = Field(default=(), max_length=50)
+    feedback: tuple[Ask, ...] = Field(default=(), max_length=50)
 
     @property
     def compared(self) -> tuple[str, ...]:
@@ -108,6 +111,11 @@ class Protocol(Part):
     @property
     def shows_model_output(self) -> bool:
         return self.show.prediction or any(arm.source == MODEL for arm in self.arms)
+
+    @property
+    def allows_open_link(self) -> bool:
+        """Films may carry a name that no reading of the texts would find."""
+        return self.design is Design.RATING and not self.show.films
 
     def first_of(self, kind: QuestionKind) -> Ask | None:
         return next((question for question in self.questions if question.kind is kind), None)

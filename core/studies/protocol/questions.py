@@ -24,10 +24,10 @@ class Ask(Part):
     key: str
     kind: QuestionKind
     prompt: Line
-    points: int = Field(0, ge=0, le=21)
-    low: str = Field("", max_length=100)
-    high: str = Field("", max_length=100)
-    options: dict[Line, Line] = Field({}, max_length=30)  # as stored: as shown
+    points: int = Field(default=0, ge=0, le=21)
+    low: str = Field(default="", max_length=100)
+    high: str = Field(default="", max_length=100)
+    options: dict[Line, Line] = Field(default={}, max_length=30)  # as stored: as shown
     required: bool = True
 
     @field_validator("key")

@@ -3,17 +3,17 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from core.studies.protocol.model import MODEL, ORIGINAL, Design, Layout, Method, Protocol
+from core.studies.protocol.model import Design, Layout, Method, Protocol
 from core.studies.protocol.questions import ATTENTION
 from domain.findings import FractureType, Side
-from domain.records import QuestionKind
+from domain.records import MODEL, ORIGINAL, QuestionKind
 
 # Exports put these columns beside the questions'.
 RESERVED_KEYS = frozenset(
     f"{ATTENTION} rater role case patient item arm stratum finding truth position session seconds revision "
     "question answer text synthetic simulated".split()
 )
-LABEL_OPTIONS = {
+LABEL_OPTIONS: dict[str, set[str]] = {
     "fracture": set(FractureType),
     "side": set(Side),
     "displaced": {"yes", "no", "unknown"},
@@ -100,8 +100,10 @@ def _labelling(protocol: Protocol) -> Iterator[str]:
         yield "Readers label either the films or one report."
     if (protocol.assignment.per_item or 0) < 2:
         yield "Labelling needs two or more readers for each item."
+    if protocol.assignment.attention_checks:
+        yield "Labelling takes no attention checks: the other readers are the check."
     for key, allowed in LABEL_OPTIONS.items():
         if (question := protocol.question(key)) and not (
             question.options and question.options.keys() <= allowed
         ):
-            yield f"The question '{key}' becomes the label, so it is a choice among {', '.join(sorted(allowed))}."
+            yield f"'{key}' becomes the label, so it is a choice among {', '.join(sorted(allowed))}."

@@ -3,10 +3,19 @@ export default function ({ parentElement, data, setTriggerValue }) {
   const root = parentElement.querySelector("#root");
   if (root.shownHtml !== data.html) root.innerHTML = root.shownHtml = data.html;
   root.onclick = (event) => {
+    const copier = event.target.closest("[data-copy]");
+    if (copier) return copy(copier);
     const target = event.target.closest("[data-action]");
     if (!target || event.ctrlKey || event.metaKey) return; // those open a link in a new tab
     event.preventDefault();
     if (target.dataset.confirm && !confirm(target.dataset.confirm)) return;
     setTriggerValue("click", { action: target.dataset.action, value: target.dataset.value ?? "" });
   };
+}
+
+// Without TLS a browser has no clipboard to offer, and the text is shown for copying by hand.
+function copy(button) {
+  const text = button.dataset.copy;
+  if (!navigator.clipboard) return prompt("Copy this:", text);
+  navigator.clipboard.writeText(text).then(() => (button.textContent = "Copied"));
 }

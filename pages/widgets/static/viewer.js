@@ -4,7 +4,7 @@ const WINDOW_DRAG_PX = 400; // a drag this long moves the level by one window, o
 const LENGTH_COLOUR = "#7fe0c0";
 const EVIDENCE_COLOUR = [255, 150, 40], EVIDENCE_OPACITY = 0.38;
 
-export default function ({ parentElement, data }) {
+export default function showViewer({ parentElement, data }) {
   const root = parentElement.querySelector("#root");
   const shown = JSON.stringify([data.html, data.views]);
   if (root.shown !== shown) {
@@ -61,7 +61,7 @@ function connect(root, views) {
     pane.element.ondblclick = () => (commands.single(), showState());
   }
   document.addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || event.composedPath()[0].matches("textarea, select")) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || event.composedPath()[0].matches("textarea, select, [inputmode]")) return;
     buttons.find((button) => button.dataset.key === event.key.toLowerCase())?.click();
   }, { signal });
   showState();

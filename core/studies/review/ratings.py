@@ -9,9 +9,11 @@ from sqlalchemy import Select, func, select
 from sqlalchemy.orm import aliased
 
 from core.export import Cell, Sheet, to_csv, to_xlsx
-from core.studies.review_study import review_study
+from core.studies.review.study import review_study
+from core.studies.running.blinding import hidden_cases
 from core.workspace import Workspace
 from db import Answer, Case, Label, Patient, Prediction, Study, Submission, Text, User
+from domain.people import Person
 from domain.records import QuestionKind
 from domain.verdicts import Verdict
 
@@ -45,23 +47,23 @@ class Format(StrEnum):
     XLSX = "xlsx"
 
 
-def export_ratings(workspace: Workspace, file_format: Format) -> bytes:
-    ratings = ratings_sheet(workspace)
+def export_ratings(workspace: Workspace, file_format: Format, person: Person | None = None) -> bytes:
+    ratings = ratings_sheet(workspace, person)
     return (
         to_csv(ratings) if file_format is Format.CSV else to_xlsx(ratings, _codebook(review_study(workspace)))
     )
 
 
-def count_ratings(workspace: Workspace) -> int:
-    last_words = _last_words(review_study(workspace)).subquery()
+def count_ratings(workspace: Workspace, person: Person | None = None) -> int:
+    last_words = _last_words(review_study(workspace), person).subquery()
     with workspace.read() as session:
         return session.execute(select(func.count()).select_from(last_words)).scalar_one()
 
 
-def ratings_sheet(workspace: Workspace, *, newest: int | None = None) -> Sheet:
+def ratings_sheet(workspace: Workspace, person: Person | None = None, *, newest: int | None = None) -> Sheet:
     """All ratings in the order they were saved, or only the `newest` so many."""
     study = review_study(workspace)
-    chosen = _last_words(study).order_by(func.max(Submission.id).desc()).limit(newest)
+    chosen = _last_words(study, person).order_by(func.max(Submission.id).desc()).limit(newest)
     query = (
         select(Submission.id, *(column for column, _ in (LEADING | TRAILING).values()))
         .join_from(Submission, Case, Submission.case_id == Case.id)
@@ -93,11 +95,13 @@ def ratings_sheet(workspace: Workspace, *, newest: int | None = None) -> Sheet:
     return Sheet("Ratings", [*LEADING, *(question.key for question in study.questions), *TRAILING], rows)
 
 
-def _last_words(study: Study) -> Select[int]:
+def _last_words(study: Study, person: Person | None) -> Select[int]:
+    """Without the cases that are hidden from the person who asks."""
     each = (Submission.case_id, Submission.user_id, Submission.prediction_id)
-    return (
+    last = (
         select(func.max(Submission.id)).where(Submission.study_id == study.id).group_by(*each).correlate(None)
     )
+    return last.where(Submission.case_id.not_in(hidden_cases(person))) if person else last
 
 
 def _codebook(study: Study) -> Sheet:

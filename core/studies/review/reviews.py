@@ -3,14 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import delete, select
+from sqlalchemy import Select, delete, select
 from sqlalchemy.orm import Session, selectinload
 
 from core.labels import new_label
-from core.studies.review_form import as_fields, known_fields, questions_about, read_answers, read_correction
-from core.studies.review_study import review_study
+from core.studies.review.form import as_fields, known_fields, questions_about, read_answers, read_correction
+from core.studies.review.study import review_study
+from core.studies.running.blinding import hidden_cases, require_visible
 from core.workspace import Workspace
-from db import Case, Draft, Label, Prediction, Question, Submission, Text
+from db import Case, Draft, Label, Prediction, Question, StoredFilm, Submission, Text
 from domain.errors import CoxaError
 from domain.findings import Findings, FractureType
 from domain.people import Person, Right
@@ -45,7 +46,7 @@ def open_review(workspace: Workspace, person: Person, code: str) -> Review:
     study = review_study(workspace)
     with workspace.read() as session:
         related = (selectinload(Case.films), selectinload(Case.texts))
-        case = _found(session.scalar(select(Case).where(Case.code == code).options(*related)))
+        case = _found(session, person, select(Case).where(Case.code == code).options(*related))
         predictions = select(Prediction).filter_by(case_id=case.id).order_by(Prediction.id.desc())
         prediction = session.scalar(predictions.limit(1).options(selectinload(Prediction.views)))
         generated = prediction.texts[-1] if prediction else None
@@ -71,6 +72,12 @@ def open_review(workspace: Workspace, person: Person, code: str) -> Review:
             saved=latest is not None and latest.prediction_id == shown.prediction_id,
             drafted=fields != saved_fields,
         )
+
+
+def film_digest(workspace: Workspace, person: Person, film_id: int) -> str | None:
+    visible = select(StoredFilm.digest).where(StoredFilm.case_id.not_in(hidden_cases(person)))
+    with workspace.read() as session:
+        return session.scalar(visible.where(StoredFilm.id == film_id))
 
 
 def save_draft(workspace: Workspace, person: Person, shown: Shown, fields: Mapping[str, str] | None) -> None:
@@ -123,9 +130,10 @@ def submit_review(workspace: Workspace, person: Person, shown: Shown, fields: Ma
         session.add(submission)
 
 
-def _found(case: Case | None) -> Case:
-    if case is None:
+def _found(session: Session, person: Person, query: Select[Case]) -> Case:
+    if (case := session.scalar(query)) is None:
         raise CoxaError("There is no such case.")
+    require_visible(session, person, [case.id])
     return case
 
 
@@ -133,7 +141,7 @@ def _on_screen(session: Session, person: Person, shown: Shown) -> tuple[Case, Pr
     person.require(Right.REVIEW)
     if shown.user_id != person.id:
         raise CoxaError(f"This browser is now logged in as {person.name}; reload the page.")
-    case = _found(session.scalar(select(Case).where(Case.code == shown.case)))
+    case = _found(session, person, select(Case).where(Case.code == shown.case))
     prediction = session.get(Prediction, shown.prediction_id) if shown.prediction_id else None
     is_own_prediction = shown.prediction_id is None or (prediction and prediction.case_id == case.id)
     own_texts = {None, *(text.id for text in case.texts)}

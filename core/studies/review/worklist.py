@@ -7,7 +7,8 @@ from typing import Any
 from sqlalchemy import ColumnElement, Select, exists, func, or_, select
 
 from core.patients import PATIENT
-from core.studies.review_study import review_study
+from core.studies.review.study import review_study
+from core.studies.running.blinding import hidden_cases
 from core.workspace import Workspace
 from db import Case, Identifier, Patient, Prediction, Submission, Text
 from db.queries import current_prediction_id, current_text_id, film_count, lacks_prediction
@@ -55,6 +56,7 @@ class Worklist:
     def __init__(self, workspace: Workspace, person: Person, chosen: Filter) -> None:
         person.require(Right.REVIEW)
         self._workspace, self._filter = workspace, chosen
+        self._visible = Case.id.not_in(hidden_cases(person))
         self._rated = exists().where(
             Submission.case_id == Case.id,
             Submission.user_id == person.id,
@@ -71,7 +73,7 @@ class Worklist:
         conditions = (self._rated, self._to_do, lacks_prediction())
         counts = select(func.count(), *(func.count().filter(condition) for condition in conditions))
         with self._workspace.read() as session:
-            return Tally(*session.execute(_with_predictions(counts)).one())
+            return Tally(*session.execute(_with_predictions(counts).where(self._visible)).one())
 
     def count(self) -> int:
         with self._workspace.read() as session:
@@ -110,7 +112,7 @@ class Worklist:
             return session.scalar(codes.limit(1))
 
     def _filtered(self, query: Select[Any]) -> Select[Any]:
-        chosen, query = self._filter, _with_predictions(query)
+        chosen, query = self._filter, _with_predictions(query).where(self._visible)
         if chosen.status is not Status.ALL:
             query = query.where(self._rated if chosen.status is Status.RATED else self._to_do)
         if chosen.verdict:

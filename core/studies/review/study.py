@@ -21,7 +21,7 @@ STATEMENTS = {
 def review_study(workspace: Workspace) -> Study:
     """Its questions are stored on first use, and never change after that."""
     with workspace.write() as session:
-        study = session.scalars(select(Study).where(Study.name == NAME)).unique().one_or_none()
+        study = session.scalar(select(Study).where(Study.name == NAME))
         if study is None:
             scales = [
                 Question(

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
+from core.studies.protocol.questions import MAX_TEXT, storable
 from db import Answer, Prediction, Question, Study, Submission
 from domain.errors import CoxaError
 from domain.findings import Findings, FractureType, Side
 from domain.records import QuestionKind
 
-MAX_TEXT = 10_000
 FRACTURE_FIELD, SIDE_FIELD = "corrected_fracture", "corrected_side"
 CORRECTIONS = tuple(kind for kind in FractureType if kind is not FractureType.UNKNOWN)
 SIDES = tuple(side for side in Side if side is not Side.UNKNOWN)
@@ -45,13 +45,11 @@ def as_fields(submission: Submission, study: Study) -> dict[str, str]:
 
 def known_fields(fields: Mapping[str, str], study: Study, *, scales: bool = True) -> dict[str, str]:
     asked = (question.key for question in study.questions if scales or question.kind is QuestionKind.TEXT)
-    return {
-        name: _storable(fields[name]) for name in (*asked, FRACTURE_FIELD, SIDE_FIELD) if fields.get(name)
-    }
+    return {name: storable(fields[name]) for name in (*asked, FRACTURE_FIELD, SIDE_FIELD) if fields.get(name)}
 
 
 def _answer(question: Question, field: str) -> Answer | None:
-    value = _storable(field).strip()
+    value = storable(field).strip()
     if question.kind is QuestionKind.TEXT:
         if len(value) > MAX_TEXT:
             raise CoxaError(f"The {question.prompt.lower()} is longer than {MAX_TEXT:,} characters.")
@@ -59,8 +57,3 @@ def _answer(question: Question, field: str) -> Answer | None:
     if value not in map(str, range(1, question.points + 1)):
         raise CoxaError(f'Rate "{question.prompt}" from 1 to {question.points}.')
     return Answer(question_id=question.id, number=int(value))
-
-
-def _storable(text: str) -> str:
-    """Half of an emoji, or a NUL, cannot go into a database."""
-    return text.encode(errors="replace").decode().replace("\0", "")

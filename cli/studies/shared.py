@@ -1,0 +1,32 @@
+"""What the study commands share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument
+
+from cli.output import print_json, show
+
+if TYPE_CHECKING:
+    from core.documents import Document
+    from core.workspace import Workspace
+    from db import Study
+
+StudyArgument = Annotated[str, Argument(metavar="STUDY", help="The study's name.")]
+
+
+def named_study(workspace: Path | None, name: str) -> tuple["Workspace", "Study"]:
+    from core.studies.stored import find_study
+    from core.workspace import open_workspace
+
+    opened = open_workspace(workspace)
+    return opened, find_study(opened, name)
+
+
+def print_document(document: "Document", *, as_json: bool) -> None:
+    from core.documents import to_records, to_text
+
+    if not as_json:
+        show(to_text(document))
+    for record in to_records(document) if as_json else ():
+        print_json(record)

@@ -1,0 +1,63 @@
+"""What a researcher should know of a sample before the study opens."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+
+from core.studies.design.formatting import shown
+from core.studies.design.giveaways import giveaways
+from core.studies.design.sampling import Pick
+from core.studies.protocol import Design, Method, Protocol
+from core.studies.protocol.model import DIFFERING, LONG, PURPOSIVE_SET
+from domain.wording import counted
+
+MIN_CASES_A_CLASS = 2
+
+
+def obstacle(picks: Sequence[Pick], flow: Mapping[str, int], protocol: Protocol) -> str | None:
+    """Why the study cannot open."""
+    if not flow["Cases in the workspace"]:
+        return "There are no cases yet; import some first."
+    if not flow["Eligible cases"]:
+        reason = [step for step in flow if step.startswith("Left out")][-1].removeprefix("Left out: ")
+        advice = "; take the arm's texts from a table, or allow templates" if "template" in reason else ""
+        return f"No case is eligible. The last were left out for this reason: {reason}{advice}."
+    if not picks:
+        return "The arms have no texts of about the same length; draw a random sample instead."
+    classes = Counter(case.finding.is_fracture for case in {pick.case for pick in picks})
+    if protocol.design is Design.CROSSOVER and min(classes[True], classes[False]) < MIN_CASES_A_CLASS:
+        return f"A crossover needs at least {MIN_CASES_A_CLASS} cases with a fracture, and as many without."
+    return None
+
+
+def warnings(picks: Sequence[Pick], protocol: Protocol, *, copies: int) -> Iterator[str]:
+    if not picks:
+        return
+    yield from _shortfalls(picks, protocol)
+    if copies:
+        yield f"Flagged as copies of reports that a model may have learnt: {counted(copies, 'item')}."
+    if protocol.shows_model_output and len(models := {pick.case.model for pick in picks}) > 1:
+        yield f"The cases were predicted by {len(models)} different models; predict them all with one."
+    if protocol.show.blinded and len(protocol.arms) > 1:
+        texts: dict[str, list[str]] = {arm.name: [] for arm in protocol.arms}
+        for pick in picks:
+            for arm in pick.arms:
+                texts[arm.name].append(shown(pick.case.texts[arm.source].formatted, protocol.show.formatting))
+        yield from giveaways(texts)
+
+
+def _shortfalls(picks: Sequence[Pick], protocol: Protocol) -> Iterator[str]:
+    sampling, quota = protocol.sampling, protocol.assignment.per_rater
+    cases = len({pick.case for pick in picks})
+    if sampling.method is Method.MATCHED:
+        if len(picks) + sum(arm.share for arm in protocol.arms) <= sampling.size:
+            yield f"The pool is too small: it gives {len(picks)} matched texts of the {sampling.size} wanted."
+    elif cases < sampling.size:
+        yield f"The pool is too small: it gives {cases} of the {sampling.size} cases wanted."
+    available = len(picks) if protocol.assignment.repeat_cases else cases
+    if quota and quota > available:
+        yield f"A rater can get only {available} of the {quota} items planned."
+    if sampling.method is Method.PURPOSIVE:
+        strata, sets = Counter(pick.stratum for pick in picks), len(picks) // len(PURPOSIVE_SET)
+        for stratum in (LONG, DIFFERING):
+            if strata[stratum] < sets:
+                yield f"The stratum '{stratum}' has {strata[stratum]} of its {sets} cases; others fill in."

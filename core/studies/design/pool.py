@@ -1,0 +1,155 @@
+"""The cases that a protocol may draw from, and why the others may not."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from sqlalchemy import Row, func, select
+from sqlalchemy.orm import Session
+
+from core.labels import best_label
+from core.reports import writer
+from core.studies.design.formatting import frozen, words
+from core.studies.protocol import MODEL, ORIGINAL, Design, Formatting, Protocol
+from core.workspace import Workspace
+from db import Case, Label, Patient, Prediction, StoredFilm, Text
+from db.queries import current_prediction_id
+from domain.findings import FractureType, Language
+from domain.records import Split, TextKind
+
+LEARNT_FROM = (Split.TRAIN, Split.VALIDATION)
+
+
+@dataclass(frozen=True)
+class Source:
+    writer: str
+    version: str
+    language: Language | None
+    body: str
+    formatting: Formatting
+
+    @cached_property
+    def formatted(self) -> str:
+        return frozen(self.body, self.formatting)
+
+    @cached_property
+    def length(self) -> int:
+        return len(words(self.formatted))
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    case_id: int
+    synthetic: bool
+    finding: FractureType
+    film_ids: list[int]
+    prediction_id: int | None  # only if it assessed these films
+    model: str | None
+    maybe_learnt: bool
+    texts: dict[str, Source]  # by source
+
+
+def gather_pool(session: Session, protocol: Protocol) -> tuple[list[Candidate], dict[str, int]]:
+    """The eligible cases in the order of their codes, and the flow that leads to them."""
+    pool = list(_candidates(session, protocol))
+    flow = {"Cases in the workspace": len(pool)}
+
+    def keep(reason: str, stays: Callable[[Candidate], object]) -> None:
+        before, pool[:] = len(pool), filter(stays, pool)
+        if len(pool) < before:
+            flow[f"Left out: {reason}"] = before - len(pool)
+
+    if protocol.show.films:
+        keep("no films", lambda case: case.film_ids)
+    if (
+        protocol.sampling.fractures_only
+        or protocol.sampling.fracture_share
+        or protocol.design is Design.CROSSOVER
+    ):
+        keep("no reference label", lambda case: case.finding is not FractureType.UNKNOWN)
+    if protocol.sampling.fractures_only:
+        keep("no fracture", lambda case: case.finding.is_fracture)
+    if protocol.shows_model_output:
+        keep("no prediction", lambda case: case.prediction_id)
+        keep("the patient may have served in training or tuning", lambda case: not case.maybe_learnt)
+    for source in _sources(protocol):
+        name = {ORIGINAL: "original report", MODEL: "generated report"}.get(source, f"text from '{source}'")
+        keep(f"no {name}", lambda case, source=source: source in case.texts)  # type: ignore[misc]
+    if not protocol.sampling.templates and MODEL in _sources(protocol):
+        keep(
+            "the generated report is template-written", lambda case: case.texts[MODEL].writer != writer.WRITER
+        )
+    if not all(case.synthetic for case in pool):
+        keep("synthetic, among real cases", lambda case: not case.synthetic)
+    return pool, flow | {"Eligible cases": len(pool)}
+
+
+def outside_systems(workspace: Workspace) -> list[str]:
+    named = select(Text.writer).where(Text.kind == TextKind.OUTSIDE).group_by(Text.writer)
+    with workspace.read() as session:
+        return list(session.scalars(named.order_by(func.min(Text.id))))
+
+
+def _sources(protocol: Protocol) -> list[str]:
+    return list(dict.fromkeys([ORIGINAL] * protocol.show.original + [arm.source for arm in protocol.arms]))
+
+
+def _candidates(session: Session, protocol: Protocol) -> Iterator[Candidate]:
+    labels: dict[int, list[Any]] = defaultdict(list)
+    for label in session.execute(select(Label.__table__).order_by(Label.id)):
+        labels[label.case_id].append(label)
+    films: dict[int, list[Row[Any, Any, Any]]] = defaultdict(list)
+    for film in session.execute(
+        select(StoredFilm.case_id, StoredFilm.id, StoredFilm.digest).order_by(StoredFilm.id)
+    ):
+        films[film.case_id].append(film)
+    texts = _texts(session, protocol)
+    cases = session.execute(
+        select(Case.id, Case.synthetic, Case.dataset, Case.patient_id, Patient.split)
+        .add_columns(Prediction.id.label("prediction"), Prediction.p_fracture, Prediction.films_seen)
+        .add_columns(Prediction.model_version)
+        .select_from(Case)
+        .outerjoin(Patient)
+        .outerjoin(Prediction, Prediction.id == current_prediction_id())
+        .order_by(Case.code)
+    ).all()
+    learnt = [case for case in cases if case.split in LEARNT_FROM]
+    # Archives hold one film under two patients, and a case without a patient id may be anyone's.
+    learnt_films = {film.digest for case in learnt for film in films[case.id]}
+    trained_on_own_patients = any(case.dataset is None for case in learnt)
+    for case in cases:
+        reference = best_label(labels[case.id], as_reference=True)
+        assessed = case.p_fracture is not None and case.films_seen == len(films[case.id])
+        yield Candidate(
+            case_id=case.id,
+            synthetic=case.synthetic,
+            finding=reference.fracture if reference else FractureType.UNKNOWN,
+            film_ids=[film.id for film in films[case.id]],
+            prediction_id=case.prediction if assessed else None,
+            model=case.model_version,
+            maybe_learnt=case.split in LEARNT_FROM
+            or (case.patient_id is None and trained_on_own_patients)
+            or any(film.digest in learnt_films for film in films[case.id]),
+            texts=texts[case.id],
+        )
+
+
+def _texts(session: Session, protocol: Protocol) -> dict[int, dict[str, Source]]:
+    """Each case's newest text from each source."""
+    texts: dict[int, dict[str, Source]] = defaultdict(dict)
+    for source in _sources(protocol):
+        query = select(Text.case_id, Text.writer, Text.version, Text.language, Text.body).order_by(Text.id)
+        if source == ORIGINAL:
+            query = query.where(Text.kind == TextKind.ORIGINAL)
+        elif source == MODEL:
+            query = query.where(Text.kind == TextKind.GENERATED)
+        else:
+            query = query.where(Text.kind == TextKind.OUTSIDE, Text.writer == source)
+        for case_id, text_writer, version, language, body in session.execute(query):
+            if body.strip():
+                texts[case_id][source] = Source(
+                    text_writer, version, language, body, protocol.show.formatting
+                )
+    return texts

@@ -1,0 +1,1 @@
+"""Everyday review: the built-in study, open to every clinician, on every case."""

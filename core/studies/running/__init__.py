@@ -1,0 +1,1 @@
+"""An open study: links, slots, screens and answers."""

@@ -1,0 +1,63 @@
+"""Keeping what a blinded participant must not know away from their account too."""
+
+from sqlalchemy import Select, or_, select
+from sqlalchemy.orm import Session
+
+from core.access.credentials import folded
+from core.studies.protocol import Design
+from core.workspace import Workspace
+from db import Item, Label, Participant, Study
+from domain.people import NotAllowedError, Person, Right
+from domain.records import StudyState
+
+HIDDEN = "This is hidden from you until you finish your part in a blinded study, or your link is revoked."
+
+
+def hidden_cases(person: Person) -> Select[int]:
+    """Any of a study's cases may yet come their way, so all are hidden."""
+    unfinished = (
+        select(Participant.study_id)
+        .join(Study)
+        .where(
+            or_(Participant.user_id == person.id, Participant.viewer_id == person.id),
+            Participant.finished_at.is_(None),
+            ~Participant.revoked,
+            or_(Study.state == StudyState.OPEN, Participant.adjudicator),
+            Study.protocol["show"]["blinded"].as_boolean(),
+        )
+    )
+    return select(Item.case_id).where(Item.study_id.in_(unfinished)).correlate(None)
+
+
+def require_visible(session: Session, person: Person, case_ids: Select[int] | list[int]) -> None:
+    if session.scalar(hidden_cases(person).where(Item.case_id.in_(case_ids)).limit(1)):
+        raise NotAllowedError(HIDDEN)
+
+
+def require_insight(workspace: Workspace, person: Person, study: Study) -> None:
+    """Before a researcher is shown a study's texts, answers or results."""
+    person.require(Right.STUDY)
+    with workspace.read() as session:
+        require_visible(session, person, _cases_of(study))
+
+
+def gave_the_truth(session: Session, study: Study, name: str, user_id: int | None) -> bool:
+    """Whether someone had a hand in the labels that a crossover would test them against."""
+    if study.protocol["design"] != Design.CROSSOVER:
+        return False
+    references = select(Label.user_id, Label.study_id).where(
+        Label.case_id.in_(_cases_of(study)), ~Label.saw_model
+    )
+    authors = session.execute(references.distinct()).all()
+    readers = session.scalars(
+        select(Participant).where(
+            Participant.study_id.in_([author.study_id for author in authors]),
+            Participant.consented_at.is_not(None),
+        )
+    ).all()
+    accounts = {*(a.user_id for a in authors), *(r.user_id for r in readers), *(r.viewer_id for r in readers)}
+    return user_id in accounts - {None} or folded(name) in {folded(reader.name) for reader in readers}
+
+
+def _cases_of(study: Study) -> Select[int]:
+    return select(Item.case_id).filter_by(study_id=study.id).correlate(None)

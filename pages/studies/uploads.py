@@ -1,0 +1,34 @@
+"""An uploaded table of other systems' texts."""
+
+import shutil
+
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from core import jobs
+from core.intake.outside_texts import import_outside_texts
+from core.workspace import open_workspace
+from pages.widgets.markup import notice
+
+TEXTS_HELP = (
+    "CSV, XLSX or JSON Lines. One column says which case (case, accession_number, study_uid or file); then "
+    "the columns system and text, or a column of texts for each system. Leave out the patients that a "
+    "system was trained on."
+)
+
+
+def import_uploaded_texts(table: UploadedFile) -> list[str]:
+    """Returns the systems' names. What was read is told on the next run."""
+    workspace = open_workspace()
+    (path,) = jobs.stage_uploads(workspace, [(table.name, table.getvalue())])
+    try:
+        outside = import_outside_texts(workspace, path)
+    finally:
+        shutil.rmtree(path.parent)
+    st.session_state.imported_texts = str(outside)
+    return list(outside.systems)
+
+
+def tell_what_was_imported() -> None:
+    if said := st.session_state.pop("imported_texts", None):
+        notice(said, key="imported")

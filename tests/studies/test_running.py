@@ -1,0 +1,316 @@
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+
+import pytest
+from sqlalchemy import func, select, update
+from sqlalchemy.exc import IntegrityError
+
+from core.access.accounts import add_user
+from core.studies.coding import code_comment, list_comments
+from core.studies.design.approval import approve, list_items
+from core.studies.exports import Export, export
+from core.studies.lifecycle import close_study
+from core.studies.loading import load_record
+from core.studies.running import entrance, links, taking
+from core.studies.running.forms import UnansweredError
+from core.studies.running.progress import link_list, study_progress
+from core.studies.running.screens import Step
+from db import Participant, Submission, Task, now
+from domain.errors import CoxaError
+from domain.people import Role
+from tests.studies.support import SYSTEM, Rater, fill, opened
+from tests.support import PASSWORD, stored_bytes
+
+AWKWARD = "#NOF ~5mm~ *left* $1 $2"
+
+
+@pytest.fixture
+def study(workspace, cases):
+    return opened(workspace)
+
+
+@pytest.fixture
+def one_slot(workspace, cases):
+    return opened(workspace, "summary-check", sampling={"size": 1}, assignment={"per_item": 1})
+
+
+def answers(workspace, study, key):
+    return [rating.answers.get(key) for rating in load_record(workspace, study).ratings]
+
+
+def go_absent(workspace, hours=1):
+    with workspace.write() as session:
+        session.execute(update(Participant).values(seen_at=now() - timedelta(hours=hours)))
+
+
+def test_every_report_is_rated_before_any_is_rated_twice_and_no_case_twice_by_one_rater(workspace, source):
+    fill(workspace, source, 120, films=False)
+    study = opened(workspace, sampling={"size": 60})
+    for number in range(1, 14):
+        assert len(Rater(workspace, study).work()) == 6
+        spread = study_progress(workspace, study).items_by_ratings
+        assert number == 10 or max(spread) - min(spread) <= 1  # the tenth may have met the last report's case
+    ratings = load_record(workspace, close_study(workspace, study)).ratings
+    assert len({(rating.rater.code, rating.item.case) for rating in ratings}) == 78
+    assert Counter(rating.item.arm for rating in ratings if rating.rater.code == "R001") == {
+        "original": 2,
+        SYSTEM: 4,
+    }
+    assert len({tuple(rating.item.arm for rating in ratings[i : i + 6]) for i in range(0, 78, 6)}) > 4
+
+
+def test_the_order_follows_the_seed_and_is_stored(workspace, cases):
+    orders = [
+        [
+            screen.exhibit.passages[0].body
+            for screen in Rater(workspace, opened(workspace, name=name, seed=seed)).work()
+        ]
+        for name, seed in (("a", 1), ("b", 1), ("c", 2))
+    ]
+    assert orders[0] == orders[1] != orders[2]
+
+
+def test_a_double_click_stores_one_answer_and_never_answers_the_next_item(workspace, study):
+    rater = Rater(workspace, study)
+    form = rater.form(rater.begin(), language="5")
+    with ThreadPoolExecutor(4) as pool:
+        screens = list(pool.map(lambda _: taking.submit(workspace, rater.token, form), range(4)))
+    assert {(screen.number, screen.notice) for screen in screens} == {(2, "")}
+    with workspace.read() as session:
+        assert session.scalar(select(func.count(Submission.id))) == 1
+
+
+def test_a_second_tab_neither_overwrites_the_answer_nor_answers_the_next_item(workspace, study):
+    rater = Rater(workspace, study)
+    first_tab, second_tab = rater.begin(), rater.look()
+    rater.answer(first_tab, language="5")
+    screen = rater.answer(second_tab, language="2")
+    assert (screen.number, screen.fields) == (2, {})
+    assert "another window" in screen.notice
+    assert answers(workspace, study, "language") == [5]
+
+
+def test_a_changed_answer_is_kept_but_only_the_last_is_exported(workspace, study):
+    rater = Rater(workspace, study)
+    earlier = rater.look(back_to=rater.answer(rater.begin(), language="5").previous)
+    assert (earlier.number, earlier.fields["language"]) == (1, "5")
+    assert rater.answer(earlier, language="3").number == 2
+    assert answers(workspace, study, "language") == [3]
+    assert export(load_record(workspace, study), Export.LONG).count(b",language,") == 1
+    with workspace.read() as session:
+        assert session.scalar(select(func.count(Submission.id))) == 2
+
+
+def test_two_raters_cannot_both_take_the_last_slot(workspace, one_slot):
+    raters = [Rater(workspace, one_slot) for _ in range(4)]
+    with ThreadPoolExecutor(4) as pool:
+        assert Counter(screen.step for screen in pool.map(Rater.begin, raters)) == {
+            Step.ITEM: 1,
+            Step.NOTHING: 3,
+        }
+    with pytest.raises(IntegrityError, match=r"tasks\.item_id, tasks\.slot"), workspace.write() as session:  # noqa: PT012
+        held = session.scalar(select(Task))
+        session.add(
+            Task(
+                ticket="t",
+                participant_id=held.participant_id % 4 + 1,
+                item_id=held.item_id,
+                slot=held.slot,
+                position=1,
+            )
+        )
+
+
+def test_a_rater_who_loses_the_race_to_the_constraint_gets_another_slot(workspace, cases, monkeypatch):
+    study = opened(workspace, "summary-check", sampling={"size": 1})
+    Rater(workspace, study).begin()
+    stale_then_right = iter([1, 2])
+    monkeypatch.setattr("core.studies.running.slots._free_slot", lambda *_: next(stale_then_right))
+    assert Rater(workspace, study).begin().step is Step.ITEM
+
+
+def test_a_drop_outs_slot_goes_to_someone_else_and_they_are_told(workspace, one_slot):
+    absent, waiting = Rater(workspace, one_slot), Rater(workspace, one_slot)
+    left_open = absent.begin()
+    assert waiting.begin().step is Step.NOTHING
+    go_absent(workspace)
+    assert len(waiting.work()) == 1
+    assert "gone to someone else" in absent.answer(left_open).notice
+    assert [rating.rater.code for rating in load_record(workspace, one_slot).ratings] == [waiting.code]
+
+
+def test_someone_who_returns_keeps_their_item_and_draft_while_it_has_room(workspace, study):
+    rater = Rater(workspace, study)
+    screen = rater.begin()
+    taking.save_draft(workspace, rater.token, rater.form(screen, language="6"))
+    go_absent(workspace)
+    Rater(workspace, study).work()
+    assert (rater.look().ticket, rater.look().fields["language"]) == (screen.ticket, "6")
+    assert rater.answer(screen).number == 2
+
+
+def test_a_quota_above_the_items_left_ends_early_and_strands_nobody(workspace, cases):
+    study = opened(
+        workspace, "summary-check", sampling={"size": 5}, assignment={"per_rater": 3, "per_item": 1}
+    )
+    raters = [Rater(workspace, study) for _ in range(2)]
+    assert [[(s.number, s.total) for s in rater.work()] for rater in raters] == [
+        [(1, 3), (2, 3), (3, 3)],
+        [(1, 2), (2, 2)],
+    ]
+    assert {rater.look().step for rater in raters} == {Step.DONE}
+
+
+def test_a_rater_never_sees_or_answers_for_another(workspace, cases):
+    study = opened(workspace, "summary-check", sampling={"size": 1}, show={"films": True})
+    first, second = Rater(workspace, study), Rater(workspace, study)
+    theirs = first.begin()
+    taking.save_draft(workspace, first.token, first.form(theirs, language="4"))
+    first.answer(theirs, language="5")
+    own = second.begin()
+    assert (own.fields, own.readings) == ({}, [])
+    assert second.look(back_to=theirs.ticket).ticket == own.ticket
+    assert taking.film_digest(workspace, second.token, theirs.ticket, 0) is None
+    assert taking.film_digest(workspace, second.token, own.ticket, 0)
+    second.answer(theirs, language="1")
+    assert answers(workspace, study, "language") == [5]
+
+
+def test_a_user_with_two_roles_gets_one_link_and_one_row_an_answer(workspace, study):
+    add_user(workspace, "Both", PASSWORD, Role.RESEARCHER)
+    Rater(workspace, study, "both").work()
+    with pytest.raises(CoxaError, match="has a link to this study already"):
+        Rater(workspace, study, " BOTH ")
+    record = load_record(workspace, study)
+    assert (len(record.raters), len(record.ratings)) == (1, 6)
+    assert b"both" not in export(record, Export.RATERS).lower()
+
+
+def test_a_claimed_hour_is_no_more_than_has_passed_and_a_late_draft_is_dropped(workspace, study):
+    rater = Rater(workspace, study)
+    form = rater.form(rater.begin(), seconds=3600, language="5")
+    back = taking.submit(workspace, rater.token, form).previous
+    taking.save_draft(workspace, rater.token, form.model_copy(update={"fields": {"language": "1"}}))
+    assert rater.look(back_to=back).fields["language"] == "5"
+    assert 0 < load_record(workspace, study).ratings[0].seconds < 60
+
+
+@pytest.mark.parametrize("field", ["", "0", "8", "5.5", "five", "٥"])  # noqa: RUF001
+def test_a_wrong_answer_names_its_question_and_stores_nothing(workspace, study, field):
+    rater = Rater(workspace, study)
+    with pytest.raises(UnansweredError, match="The wording is fit") as refusal:
+        rater.answer(rater.begin(), language=field)
+    assert refusal.value.key == "language"
+    assert answers(workspace, study, "language") == []
+
+
+def test_one_broken_character_blocks_no_export_and_others_are_not_lost(workspace, cases):
+    study = opened(workspace, "medical-content", sampling={"size": 4})
+    Rater(workspace, study).work(lambda _: {"explanation": f"{AWKWARD} \x00\x0b\x1b"})
+    record = load_record(workspace, close_study(workspace, study))
+    assert all(export(record, kind) for kind in (Export.XLSX, Export.SPSS))
+    for kind in (Export.LONG, Export.REPORT):
+        assert AWKWARD.encode() in export(record, kind)
+
+
+def test_attention_checks_are_seeded_and_who_fails_is_left_out(workspace, cases):
+    study = opened(workspace, assignment={"attention_checks": 2})
+
+    def heeding(screen):
+        return {q.key: next(filter(str.isdigit, q.prompt)) for q in screen.questions if q.key == "attention"}
+
+    Rater(workspace, study).work(heeding)
+    Rater(workspace, study).work(
+        lambda screen: {key: str(int(value) % 5 + 1) for key, value in heeding(screen).items()}
+    )
+    record = load_record(workspace, study)
+    assert [(r.checks, r.checks_failed, record.is_analysed(r)) for r in record.raters] == [
+        (2, 0, True),
+        (2, 2, False),
+    ]
+
+
+def test_withdrawal_erases_a_participant_down_to_the_bytes_even_after_closing(workspace, cases):
+    study = opened(workspace, "medical-content", sampling={"size": 4})
+    rater = Rater(workspace, study, "Reader Quux")
+    rater.work(lambda _: {"explanation": "a xylophone remark"})
+    code_comment(workspace, study, list_comments(workspace, study)[0], ["instruments"])
+    close_study(workspace, study)
+    assert taking.withdraw(workspace, rater.token).step is Step.WITHDRAWN
+    record = load_record(workspace, study)
+    assert (
+        record.raters,
+        record.ratings,
+        record.participant_flow["Withdrew, with their answers erased"],
+    ) == ([], [], 1)
+    assert not any(word in stored_bytes(workspace) for word in (b"xylophone", b"Quux", b"instruments"))
+
+
+def test_a_revoked_link_stops_at_once_frees_its_slots_and_can_be_renewed(workspace, one_slot):
+    rater = Rater(workspace, one_slot, "first")
+    screen = rater.begin()
+    links.revoke(workspace, one_slot, "First")
+    with pytest.raises(links.DeadLinkError):
+        rater.answer(screen)
+    assert Rater(workspace, one_slot).begin().step is Step.ITEM
+    renewed = links.token_of(workspace, links.renew(workspace, one_slot, "r001").link_seed)
+    assert Rater(workspace, token=renewed).look().step is Step.NOTHING
+    assert renewed != rater.token
+    assert renewed.encode() not in stored_bytes(workspace)
+
+
+def test_a_closed_study_takes_no_answer_and_only_then_shows_its_arms(workspace, study):
+    rater = Rater(workspace, study)
+    screen = rater.answer(rater.begin())
+    assert SYSTEM.encode() not in export(load_record(workspace, study), Export.WIDE)
+    assert {item.arm for item in load_record(workspace, study).items} == {""}
+    close_study(workspace, study)
+    assert rater.answer(screen).step is Step.CLOSED
+    assert len(answers(workspace, study, "language")) == 1
+    assert {item.arm for item in load_record(workspace, study).items} == {"original", SYSTEM}
+
+
+def test_an_open_link_shows_only_approved_texts(workspace, study):
+    with pytest.raises(CoxaError, match="only approved texts"):
+        links.set_open_link(workspace, study, working=True)
+    items = list({item.case_id: item for item in list_items(workspace, study)}.values())[:3]
+    approve(workspace, study, items)
+    study = links.set_open_link(workspace, study, working=True)
+    token = links.token_of(workspace, study.link_seed)
+    welcome, _ = entrance.welcome(workspace, token, "")
+    assert study_progress(workspace, study).lines == []
+    (own,) = {entrance.consent(workspace, token, welcome.ticket) for _ in range(2)}
+    rater = Rater(workspace, token=own)
+    on_screen = rater.begin()
+    taken_back = [item for item in items if item.texts[0].text.body == on_screen.exhibit.passages[0].body]
+    approve(workspace, study, taken_back, approved=False)
+    assert {s.exhibit.passages[0].body for s in rater.work()} == {
+        i.texts[0].text.body for i in items if i not in taken_back
+    }
+    assert [link["rater"] for link in link_list(workspace, study, "")] == ["open"]
+    links.set_open_link(workspace, study, working=False)
+    with pytest.raises(links.DeadLinkError):
+        entrance.welcome(workspace, token, "")
+
+
+def test_films_never_go_out_by_an_open_link(workspace, cases):
+    study = opened(workspace, "medical-content")
+    approve(workspace, study, list_items(workspace, study))
+    with pytest.raises(CoxaError, match="needs personal links"):
+        links.set_open_link(workspace, study, working=True)
+
+
+def test_themes_merge_spellings_and_a_changed_comment_is_uncoded(workspace, cases):
+    study = opened(workspace, "medical-content", sampling={"size": 4})
+    rater = Rater(workspace, study)
+    screen = rater.answer(rater.answer(rater.begin()))
+    first, second = list_comments(workspace, study)
+    code_comment(workspace, study, first, ["Wrong side"])
+    code_comment(workspace, study, second, ["wrong  SIDE", "Garden"])
+    assert [r.themes["explanation"] for r in load_record(workspace, study).ratings] == [
+        ["Wrong side"],
+        ["Garden", "Wrong side"],
+    ]
+    rater.answer(rater.look(back_to=screen.previous), explanation="On second thoughts.")
+    assert [comment.themes for comment in list_comments(workspace, study)] == [["Wrong side"], []]

@@ -1,0 +1,70 @@
+"""A rater's screen as HTML. It is one plain page with a small script: it opens at once on a phone."""
+
+import base64
+import hashlib
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from markupsafe import Markup
+from starlette.responses import HTMLResponse, JSONResponse, Response
+
+from core.studies.running.forms import UnansweredError
+from core.studies.running.screens import Screen
+from core.studies.running.wording import wording
+from pages.widgets.markup import TEMPLATES, static
+from pages.widgets.viewer import viewer_data
+
+
+def page(screen: Screen, address: str, *, preview: bool = False, **context: object) -> Response:
+    """`address` is where its forms go."""
+    script, style, policy = _assets(has_films=screen.has_films)
+    html = TEMPLATES.get_template("rater/page.html").render(
+        screen=screen,
+        say=wording(screen.language),
+        content=Markup(_content(screen, address, preview, context)),
+        address=address,
+        script=Markup(script),
+        style=Markup(style),
+    )
+    framing = "'self'" if preview else "'none'"
+    return HTMLResponse(html, headers={"Content-Security-Policy": f"{policy}; frame-ancestors {framing}"})
+
+
+def next_screen(after: Callable[[], Screen], address: str, *, preview: bool = False) -> Response:
+    """The answer to a form: the screen that follows, or the question that is still open."""
+    try:
+        return JSONResponse({"html": _content(after(), address, preview, {})})
+    except UnansweredError as error:
+        return JSONResponse({"message": str(error), "key": error.key}, 422)
+
+
+def _content(screen: Screen, address: str, preview: bool, context: dict[str, object]) -> str:
+    viewer: dict[str, Any] | None = None
+    if screen.exhibit and screen.exhibit.films:
+        viewer = viewer_data(
+            screen.exhibit.films,
+            screen.exhibit.prediction.views if screen.exhibit.prediction else [],
+            synthetic=screen.exhibit.synthetic,
+            language=screen.language,
+            under=None if preview else f"{address}/films/{screen.ticket}",
+        )
+    return TEMPLATES.get_template("rater/screen.html").render(
+        {"resume": None} | context,
+        screen=screen,
+        say=wording(screen.language),
+        viewer=viewer,
+        preview=preview,
+    )
+
+
+@cache
+def _assets(*, has_films: bool) -> tuple[str, str, str]:
+    parts = ("viewer", "rater") if has_films else ("rater",)
+    script = "".join(static(f"{part}.js") for part in parts)
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    policy = (
+        f"default-src 'none'; script-src 'sha256-{digest}'; style-src 'unsafe-inline'; connect-src 'self'; "
+        "img-src data:; form-action 'none'; base-uri 'none'"
+    )
+    return script, "".join(static(f"{part}.css") for part in ("common", *parts)), policy

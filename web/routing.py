@@ -1,0 +1,75 @@
+"""What the routes share: reading a request, checking a right, and the common responses."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import Route
+
+from core.site import public_url
+from core.workspace import open_workspace
+from domain.errors import CoxaError
+from domain.people import NotAllowedError, Right
+
+Sent = TypeVar("Sent", bound=BaseModel)
+
+MAX_BODY_BYTES = 200_000
+
+
+def guarded(
+    path: str, handler: Callable[[Request], Response], right: Right | None, method: str = "GET"
+) -> Route:
+    """Without a right, the handler checks the link in the path itself."""
+
+    async def endpoint(request: Request) -> Response:
+        try:
+            if right:
+                request.state.person.require(right)
+            request.state.body = await small_body(request)
+            return await run_in_threadpool(handler, request)
+        except CoxaError as error:
+            return PlainTextResponse(str(error), 403 if isinstance(error, NotAllowedError) else 400)
+
+    return Route(path, endpoint, methods=[method])
+
+
+async def small_body(request: Request) -> bytes:
+    body = b""
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > MAX_BODY_BYTES:
+            raise HTTPException(413, "That is too much to send at once.")
+    return body
+
+
+def sent_form(request: Request, kind: type[Sent]) -> Sent:
+    try:
+        return kind.model_validate_json(request.state.body)
+    except ValidationError as error:
+        raise CoxaError("The form could not be read; reload the page.") from error
+
+
+def is_secure(request: Request) -> bool:
+    return (public_url() or request.url.scheme).startswith("https")
+
+
+def download(content: bytes, name: str, media_type: str) -> Response:
+    return Response(
+        content, media_type=media_type, headers={"Content-Disposition": f'attachment; filename="{name}"'}
+    )
+
+
+def film_response(request: Request, digest: str | None) -> Response:
+    """The preview or the pixels. Without the file's own date, which is that of the import."""
+    workspace, part = open_workspace(), request.path_params["part"]
+    if digest is None or part not in ("preview", "pixels"):
+        raise HTTPException(404)
+    if part == "preview":
+        return Response(workspace.preview_file(digest).read_bytes(), media_type="image/jpeg")
+    # The file is gzip as stored. Saying so also keeps Streamlit from compressing it a second time.
+    content = workspace.pixels_file(digest).read_bytes()
+    return Response(content, media_type="application/octet-stream", headers={"Content-Encoding": "gzip"})
