@@ -1,14 +1,19 @@
 """What each statement claims about a fracture, completed from the statements around it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from core.reports.context import Marks
 from core.reports.cues import Hit, Role
+from core.reports.implants import is_operated, place_at_implant
 from core.reports.passages import Passage
-from core.reports.places import Place, place_of
+from core.reports.places import Place, place_of, side_of
 from core.reports.statements import Statement
+from domain.findings import Side
 
+CLAIMING = frozenset({Role.FRACTURE, Role.SIGN, Role.GRADE})
 _NEIGHBOURS = 3
+_JOINTS = frozenset({Role.WITH, Role.AND, Role.BECAUSE, Role.INDICATES})
+_OPPOSITES = {Side.LEFT: Side.RIGHT, Side.RIGHT: Side.LEFT}
 
 
 @dataclass(slots=True, eq=False)
@@ -17,48 +22,84 @@ class Claim:
     mark: Role | None
     place: Place
     passage: Passage
-    hits: list[Hit] = field(
-        default_factory=list
-    )  # its statement's, and those of later ones that go on about it
+    hits: list[Hit]  # its statement's, and those of later ones that go on about it
+    is_referral: bool = False  # may be the referrer's suspicion
 
     def having(self, role: Role) -> list[Hit]:
         return [hit for hit in self.hits if hit.role is role]
 
 
+@dataclass(slots=True)
+class _Behind:
+    """What the sentences so far have established."""
+
+    sentence: list[Statement] = field(default_factory=list)  # the last one
+    heading: list[Hit] = field(default_factory=list)  # the side in "Left hip:"
+    implant: list[Hit] = field(default_factory=list)  # the side of the last implant
+    side: list[Hit] = field(default_factory=list)  # the last side named
+
+
 def fracture_claims(passage: Passage, marks: Marks) -> list[Claim]:
     claims: list[Claim] = []
-    previous: list[Statement] = []
-    heading: list[Hit] = []  # the side in "Left hip:"
-    implant: list[Hit] = []
-    current: Claim | None = None
+    behind, current = _Behind(), None
     for sentence in passage.sentences:
-        heading = _heading(sentence[0]) or heading
+        behind.heading = _heading(sentence[0]) or behind.heading
         for index, statement in enumerate(sentence):
-            anchor = statement.anchor or next(iter(statement.having(Role.GRADE)), None)
-            if anchor and anchor.role is Role.IMPLANT:
-                implant = place_of(statement).sides or implant
-            if (
-                anchor
-                and anchor.role in (Role.FRACTURE, Role.SIGN, Role.GRADE)
-                and not (current and anchor.role is Role.GRADE)
-            ):
-                before, after = (
-                    sentence[max(0, index - _NEIGHBOURS) : index],
-                    sentence[index + 1 : index + _NEIGHBOURS],
+            anchor = statement.anchor or (None if current else next(iter(statement.having(Role.GRADE)), None))
+            if anchor and anchor.role in CLAIMING:
+                claim = Claim(
+                    anchor, marks[anchor.start], place_of(statement, marks), passage, [*statement.hits]
                 )
-                claim = Claim(anchor, marks[anchor.start], place_of(statement), passage, list(statement.hits))
                 if claim.mark is not Role.NEGATED:
-                    _borrow_place(claim, [*before[::-1], *after, *previous[: -_NEIGHBOURS - 1 : -1]], marks)
-                    _borrow_side(claim, statement, before, heading, implant)
-                    claim.mark = _age(claim, before, after, marks)
-                    current = claim
+                    _complete(claim, sentence, index, behind, marks)
+                    # "a fracture with a cortical step, displaced" goes on about the fracture.
+                    if current and anchor.role is Role.SIGN:
+                        current.hits += statement.hits
+                    else:
+                        current = claim
+                claim.place.sides = claim.place.sides or behind.heading
                 claims.append(claim)
+            elif anchor and anchor.role is Role.IMPLANT:
+                behind.implant = place_of(statement, marks).sides or behind.heading or behind.implant
             elif current and _goes_on(statement):
                 current.hits += statement.hits
-                if anchor is None and not current.place.sides:
-                    current.place.sides = place_of(statement).sides
-        previous = sentence
+            behind.side = statement.having(Role.SIDE)[-2:] or behind.side
+        behind.sentence = sentence
     return claims
+
+
+def _complete(claim: Claim, sentence: list[Statement], index: int, behind: _Behind, marks: Marks) -> None:
+    statement = sentence[index]
+    before, after = sentence[max(0, index - _NEIGHBOURS) : index], sentence[index + 1 : index + _NEIGHBOURS]
+    place = claim.place = place_at_implant(claim.place, after[0], marks) if after else claim.place
+    place.sides = place.sides or _opposite(statement, behind.side)
+    _borrow_place(place, [*before[::-1], *after, *behind.sentence[: -_NEIGHBOURS - 1 : -1]], marks)
+    if place.is_at_implant and not place.sides:
+        later = (
+            place_of(each, marks).sides for each in after if each.anchor and each.anchor.role is Role.IMPLANT
+        )
+        place.sides = _one_side(next(filter(None, later), behind.implant))
+    place.sides = place.sides or behind.heading
+    if not place.sides and before and statement.hits[0].role in _JOINTS:
+        place.sides = _one_side(place_of(before[-1], marks).sides)
+
+    if (
+        claim.mark is Role.SPECULATED
+        and any(hit.value == "confirmed" and hit.start > claim.anchor.start for hit in statement.hits)
+        and not any(hit.role is Role.COMMA for hit in statement.hits)
+    ):
+        claim.mark = None  # "The suspected fracture is confirmed"
+    is_new = any(hit.start < claim.anchor.start for hit in statement.having(Role.ACUTE))
+    if claim.mark is None and not is_new and is_operated(statement, place, before, after, marks):
+        claim.mark = Role.HISTORICAL
+    follows_complaint = any(
+        each.anchor and each.anchor.value == "clinical" for each in before + behind.sentence[-1:]
+    )
+    claim.is_referral = claim.mark is Role.SPECULATED and follows_complaint
+
+
+def _one_side(sides: list[Hit]) -> list[Hit]:
+    return [] if side_of(sides) is Side.BOTH else sides
 
 
 def _heading(statement: Statement) -> list[Hit]:
@@ -67,89 +108,38 @@ def _heading(statement: Statement) -> list[Hit]:
             return [each for each in statement.hits[:index] if each.role is Role.SIDE]
         if hit is statement.anchor:
             return []
-    return (
-        statement.having(Role.SIDE)
-        if all(hit.role in (Role.SIDE, Role.SITE, Role.AND) for hit in statement.hits)
-        else []
-    )
+    is_title = all(hit.role in (Role.SIDE, Role.SITE, Role.AND) for hit in statement.hits)
+    return _one_side(statement.having(Role.SIDE)) if is_title else []
+
+
+def _opposite(statement: Statement, named: list[Hit]) -> list[Hit]:
+    side = _OPPOSITES.get(side_of(named))
+    return [replace(hit, role=Role.SIDE, value=side) for hit in statement.having(Role.OPPOSITE) if side]
 
 
 def _goes_on(statement: Statement) -> bool:
-    """ "It is displaced." and "Garden III." say more about the last fracture."""
-    is_open = statement.anchor is None or statement.anchor.role in (Role.FINDING, Role.NORMAL)
-    return is_open and any(hit.role in (Role.DISPLACED, Role.FEATURE, Role.GRADE) for hit in statement.hits)
+    """Such as "It is displaced" and "Garden III", which say more about the last fracture."""
+    if statement.anchor and statement.anchor.role not in (Role.FINDING, Role.NORMAL):
+        return False
+    details = [hit for hit in statement.hits if hit.role in (Role.DISPLACED, Role.FEATURE, Role.GRADE)]
+    return any(not hit.value.endswith("implied") or not statement.having(Role.SITE) for hit in details)
 
 
-def _borrow_place(claim: Claim, neighbours: list[Statement], marks: Marks) -> None:
-    """ "Sclerotic line across the right femoral neck; a fracture cannot be excluded." """
+def may_show_the_fracture(statement: Statement, marks: Marks) -> bool:
+    """Such as "Sclerotic line across the right femoral neck", which tells where a fracture would be."""
+    anchor = statement.anchor
+    if anchor is None:
+        is_elsewhere = any(hit.value in ("other", "elsewhere", "soft") for hit in statement.having(Role.SITE))
+        is_described = bool(statement.having(Role.FEATURE) or statement.having(Role.DISPLACED))
+        return is_described or not (is_elsewhere or statement.having(Role.NEGATED))
+    is_suggestive = anchor.role in (Role.SIGN, Role.ABNORMALITY) or anchor.value == "in_bone"
+    return is_suggestive and marks[anchor.start] not in (Role.NEGATED, Role.HISTORICAL)
+
+
+def _borrow_place(ours: Place, neighbours: list[Statement], marks: Marks) -> None:
     for neighbour in neighbours:
-        anchor = neighbour.anchor
-        if anchor and (
-            marks[anchor.start] in (Role.NEGATED, Role.HISTORICAL) or not _may_be_the_fracture(anchor)
-        ):
-            continue
-        theirs, ours = place_of(neighbour), claim.place
-        is_same_site = (
-            not ours.is_specific or not theirs.is_specific or ours.fracture_type is theirs.fracture_type
-        )
-        is_same_side = (
-            not ours.sides or not theirs.sides or ours.sides[0].value[0] == theirs.sides[0].value[0]
-        )
-        is_bystander = (
-            anchor is None and theirs.site is not None and theirs.site.value in ("other", "elsewhere")
-        )
-        if is_same_site and is_same_side and not is_bystander:
-            ours.site = ours.site if ours.is_specific or not theirs.is_specific else theirs.site
-            ours.sides = ours.sides or theirs.sides
-
-
-def _may_be_the_fracture(anchor: Hit) -> bool:
-    return anchor.role in (Role.SIGN, Role.ABNORMALITY) or anchor.value == "in_bone"
-
-
-def _borrow_side(
-    claim: Claim, statement: Statement, before: list[Statement], heading: list[Hit], implant: list[Hit]
-) -> None:
-    place = claim.place
-    is_at_implant = place.site is not None and place.site.value == "periprosthetic"
-    is_joined = bool(before) and statement.hits[0].role in (Role.WITH, Role.AND, Role.BECAUSE, Role.INDICATES)
-    joined = place_of(before[-1]).sides if is_joined else []
-    place.sides = (
-        place.sides
-        or (implant if is_at_implant else [])
-        or heading
-        or [hit for hit in joined if not hit.value.startswith("both")]
-    )
-
-
-def _age(claim: Claim, before: list[Statement], after: list[Statement], marks: Marks) -> Role | None:
-    """A fracture that an implant was put in for is not a new one."""
-    if any(
-        marks[hit.start] is not Role.NEGATED and hit.start < claim.anchor.start
-        for hit in claim.having(Role.ACUTE)
-    ):
-        return None if claim.mark is Role.HISTORICAL else claim.mark
-    if claim.mark is not None or (claim.place.site and claim.place.site.value == "periprosthetic"):
-        return claim.mark
-    for neighbour, opening in [(each, claim.hits[0]) for each in before[-1:]] + [
-        (each, each.hits[0]) for each in after[:1]
-    ]:
-        implant = neighbour.anchor
-        if (
-            implant is None
-            or implant.role is not Role.IMPLANT
-            or marks[implant.start] not in (None, Role.HISTORICAL)
-        ):
-            continue
-        sides = {hit.value[0] for hit in (*place_of(neighbour).sides, *claim.place.sides)}
-        follows_implant = implant.start < claim.anchor.start
-        is_reason = follows_implant and opening.role is Role.BECAUSE
-        is_fixed = (
-            implant.value == "fixation"
-            and opening.role not in (Role.TURN, Role.AND)
-            and not (follows_implant and opening.role in (Role.WITH, Role.COMMA))
-        )
-        is_advised = any(hit.value == "advised" for hit in neighbour.hits)
-        if len(sides) < 2 and (is_reason or is_fixed) and not is_advised:
-            return Role.HISTORICAL
-    return None
+        if ours.is_specific and ours.sides:
+            return
+        if may_show_the_fracture(neighbour, marks) and ours.fits(theirs := place_of(neighbour, marks)):
+            ours.site = theirs.site if theirs.is_specific and not ours.is_specific else ours.site
+            ours.sides = ours.sides or (theirs.sides if neighbour.anchor else _one_side(theirs.sides))

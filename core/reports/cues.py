@@ -24,6 +24,7 @@ class Role(StrEnum):
     # What describes it.
     SITE = auto()
     SIDE = auto()
+    OPPOSITE = auto()
     DISPLACED = auto()
     FEATURE = auto()  # of a fracture, as a noun: "no displacement of the fracture" leaves the fracture
     GRADE = auto()
@@ -49,6 +50,7 @@ class Role(StrEnum):
     BECAUSE = auto()
     INDICATES = auto()
     EXTENDING = auto()
+    NEAR = auto()
     PREPOSITION = auto()
     VERB = auto()
     PLAIN = auto()  # hides a shorter phrase, or another language's meaning

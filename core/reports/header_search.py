@@ -3,17 +3,19 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import accumulate, compress, count
 from typing import NamedTuple
 
-from core.reports.headers import HEADER_WORD, MAX_HEADER_WORDS, Headers, SectionKind, header_hints
+from core.reports.headers import HEADER_WORD, Headers, SectionKind, header_hints
 from core.reports.spelling import fold
 
 _folded = lru_cache(maxsize=50_000)(fold)
-_BETWEEN_WORDS = re.compile(r"[ \t\xa0./&()'-]{1,4}")
-_DECORATION = " \t\xa0*_#=[-•>"
+_BETWEEN_WORDS = re.compile(r"[ \t\xa0./&(),'\u2019-]{1,4}")
+_DECORATION = " \t\xa0*_#=[-\u2022>"
 _CLOSING = re.compile(
-    r"[ \t\xa0*_=\])]{0,40}(?:(?P<colon>:[*_-]{0,2}|[-\u2013;](?=\s))|(?P<alone>\.?[\r\n]|\Z))?"
+    r"[ \t\xa0*_=\])]{0,40}(?:(?P<colon>\.?:[*_-]{0,2})|(?P<dash>[-\u2013;](?=\s))|(?P<alone>\.?[\r\n]|\Z))?"
 )
+_LIST_NUMBER = re.compile(r"(?:^|\n)\d[.)]$")
 _LOOK_BACK = 40
 
 
@@ -25,59 +27,80 @@ class FoundHeader(NamedTuple):
 
 
 def find_headers(text: str, headers: Headers) -> Iterator[FoundHeader]:
-    keys = list(map(_folded, HEADER_WORD.findall(text)))
-    if headers.first_words.isdisjoint(keys):
-        return
-    words = list(HEADER_WORD.finditer(text))
+    parts = HEADER_WORD.split(text)  # word n is part 2n + 1
+    keys = list(map(_folded, parts[1::2]))
+    ends = list(accumulate(map(len, parts)))
     one_case = text.isupper() or text.islower()
     position = 0
-    for first, key in enumerate(keys):
-        if key not in headers.first_words or words[first].start() < position:
+    for first in compress(count(), map(headers.first_words.__contains__, keys)):
+        start = ends[2 * first]
+        if start < position:
             continue
-        for last in reversed(range(first, min(first + MAX_HEADER_WORDS, len(keys)))):
-            kind = headers.kinds.get(tuple(keys[first : last + 1]))
-            if kind and (found := _as_header(words, first, last, kind, one_case, position)):
-                position = found.end
-                yield found
+        for last, kind in reversed(_known_from(first, keys, parts, headers)):
+            end = ends[2 * last + 1]
+            previous, following = (
+                keys[first - 1] if first else "",
+                "".join(parts[2 * last + 3 : 2 * last + 4]),
+            )
+            words = _Words(previous, text[start:end], keys[last], following)
+            if bounds := _bounds(text, position, start, end, words, one_case):
+                position = bounds[1]
+                yield FoundHeader(kind, words.header, *bounds)
                 break
 
 
-def _as_header(
-    words: list[re.Match[str]], first: int, last: int, kind: SectionKind, one_case: bool, position: int
-) -> FoundHeader | None:
-    text, start, end = words[first].string, words[first].start(), words[last].end()
-    if not all(
-        _BETWEEN_WORDS.fullmatch(text, words[i].end(), words[i + 1].start()) for i in range(first, last)
-    ):
-        return None
-    header, closing = text[start:end], _CLOSING.match(text, end)
+def _known_from(
+    first: int, keys: list[str], parts: list[str], headers: Headers
+) -> list[tuple[int, SectionKind]]:
+    """The last word and the kind of each header that starts at this word, shortest first."""
+    known, node = [], headers.phrases
+    for last in range(first, len(keys)):
+        following = node.following.get(keys[last])
+        if following is None or (last > first and not _BETWEEN_WORDS.fullmatch(parts[2 * last])):
+            break
+        node = following
+        if node.meaning:
+            known.append((last, node.meaning))
+    return known
+
+
+class _Words(NamedTuple):
+    previous: str  # folded
+    header: str
+    last: str  # of the header, folded
+    following: str
+
+
+def _bounds(
+    text: str, position: int, start: int, end: int, words: _Words, one_case: bool
+) -> tuple[int, int] | None:
+    """Where the header starts and ends with its decoration, if it is one. Nothing before `position` is free."""
+    closing = _CLOSING.match(text, end)
     assert closing is not None  # every part of the pattern is optional
-    lead = text[max(position, start - _LOOK_BACK) : start]
-    before = lead.rstrip(_DECORATION)
-    numbered = re.search(r"(?:^|\n)\d[.)]$", before)
+    lead_start = max(position, start - _LOOK_BACK)
+    before = text[lead_start:start].rstrip(_DECORATION)
+    numbered = _LIST_NUMBER.search(before) if before[-2:-1].isdigit() else None
     opens_line = not before or before[-1] in "\r\n" or numbered is not None
     opens_sentence = opens_line or before[-1] in ".?!;|"
-    previous = _folded(words[first - 1][0]) if first and not opens_sentence else ""
-    following = words[last + 1][0] if last + 1 < len(words) else ""
-    is_plain = _folded(words[last][0]) in header_hints("plain")
-    in_sentence = previous in header_hints("not_after") or _folded(following) in header_hints("not_before")
-
-    if closing["colon"] and opens_sentence:
+    if opens_sentence and closing.lastgroup in ("colon", "dash"):
         is_header = True
-    elif closing["colon"]:
-        stands_out = header[0].isupper() and not one_case
-        is_header = (
-            ":" in closing[0] and previous not in header_hints("not_after") and (is_plain or stands_out)
-        )
-    elif closing["alone"] is not None and opens_line:
-        is_header = header[0].isupper() or (one_case and "." not in closing[0])
-    elif one_case:
-        is_header = is_plain and not in_sentence and bool(following) and closing["alone"] is None
-    elif header.isupper() and len(header) > 3:
-        is_header = is_plain or (opens_sentence and following.istitle())
+    elif opens_line and closing.lastgroup == "alone":
+        is_header = words.header[0].isupper() or (one_case and "." not in closing[0])
     else:
-        is_header = is_plain and opens_sentence and header[0].isupper() and following[:1].isupper()
-    if not is_header:
-        return None
-    kept = numbered.start() if numbered else len(before)
-    return FoundHeader(kind, header, start - len(lead) + kept, closing.end())
+        is_header = _is_header_in_a_line(words, closing.lastgroup, opens_sentence, one_case)
+    return (
+        (lead_start + (numbered.start() if numbered else len(before)), closing.end()) if is_header else None
+    )
+
+
+def _is_header_in_a_line(words: _Words, closing: str | None, opens_sentence: bool, one_case: bool) -> bool:
+    is_plain, is_capitalised = words.last in header_hints("plain"), words.header[0].isupper()
+    follows_qualifier = not opens_sentence and words.previous in header_hints("not_after")
+    if closing == "colon":
+        return not follows_qualifier and (is_plain or (is_capitalised and not one_case))
+    if one_case:
+        in_sentence = follows_qualifier or _folded(words.following) in header_hints("not_before")
+        return is_plain and not in_sentence and closing != "alone"
+    if words.header.isupper() and len(words.header) > 3:
+        return (is_plain and not follows_qualifier) or (opens_sentence and words.following.istitle())
+    return is_plain and opens_sentence and is_capitalised and words.following[:1].isupper()

@@ -10,12 +10,13 @@ from pathlib import Path
 
 import charset_normalizer
 
+from core.reports.phrases import Phrases
 from core.reports.spelling import expand, fold, read_data
 from domain.errors import CoxaError
 
 MAX_HEADER_WORDS = 8
 MAX_FILE_BYTES = 1_000_000
-HEADER_WORD = re.compile(r"[^\W_][\w\u0300-\u036f]*")
+HEADER_WORD = re.compile(r"([^\W_](?:[^\W_]++|[\u0300-\u036f])*+)")
 
 
 class SectionKind(StrEnum):
@@ -32,6 +33,13 @@ class Headers:
     @cached_property
     def first_words(self) -> frozenset[str]:
         return frozenset(key[0] for key in self.kinds)
+
+    @cached_property
+    def phrases(self) -> Phrases[SectionKind]:
+        phrases: Phrases[SectionKind] = Phrases()
+        for key, kind in self.kinds.items():
+            phrases.setdefault(key, kind)
+        return phrases
 
 
 def header_key(header: str) -> tuple[str, ...]:

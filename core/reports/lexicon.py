@@ -1,19 +1,26 @@
 """The concepts and triggers that the reader knows, compiled from the files in data/."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 
 from core.reports.cues import Concept, Cue, ReportLanguage, Role
 from core.reports.phrases import Phrases
-from core.reports.spelling import expand, fold, read_data
-from core.reports.vocabulary import SHORTEST_CORRECTED, Vocabulary
+from core.reports.spelling import expand, read_data
+from core.reports.word_lists import Entry, listed_words, make_splitter
 from core.reports.words import Splitter, tokens
 
 # By language. Under None is the meaning for a report in any other, since reports borrow words.
 Meanings = dict[ReportLanguage | None, Cue]
-_CORRECTED_ROLES = {Role.FRACTURE, Role.SITE, Role.DISPLACED, Role.FEATURE, Role.ARTHROSIS, Role.IMPLANT}
+_PUNCTUATION = {
+    **dict.fromkeys(".;!\u2022", Cue(Role.STOP)),
+    **dict.fromkeys("&+", Cue(Role.AND)),
+    ",": Cue(Role.COMMA),
+    "(": Cue(Role.COMMA, "bracket"),
+    ":": Cue(Role.COLON),
+    "/": Cue(Role.OR),
+    "?": Cue(Role.QUESTIONED, "backward"),
+}
 _LONGEST_NAME = 30  # in words, which bounds the work at each word of a report
 
 
@@ -55,57 +62,21 @@ class Lexicon:
 
 @cache
 def default_lexicon() -> Lexicon:
-    lists = read_data("words")
-    skipped, linking = (_words_in(lists[name].values()) for name in ("skipped", "linking"))
+    skipped = listed_words("skipped")
+    entries = [Entry(cue, language, tokens(phrase)) for cue, language, phrase in _phrases()]
     cues: Phrases[Meanings] = Phrases()
-    concepts: dict[str, Concept] = {}
-    used_in: dict[str, set[ReportLanguage]] = defaultdict(set)
-    parts, corrected = set(_words_in([lists["compounds"]["parts"]])), set()
-    for cue, language, phrase in _entries():
-        keys = tokens(phrase)
+    for cue, language, keys in entries:
         meanings = cues.setdefault([key for key in keys if key not in skipped], {})
         meanings.setdefault(language, cue)
         if None not in meanings or meanings[None].role is Role.PLAIN:
             meanings[None] = cue
-        for key in keys:
-            used_in[key].add(language)
-        if cue.concept:
-            concepts[cue.concept.id] = cue.concept
-            parts.update(key for key in keys if len(key) > 3)
-        if cue.role in _CORRECTED_ROLES:
-            corrected.update(key for key in keys if len(key) >= SHORTEST_CORRECTED)
-    for marks, role in (
-        (".;!\u2022", Role.STOP),
-        (",(", Role.COMMA),
-        (":", Role.COLON),
-        ("/", Role.OR),
-        ("&+", Role.AND),
-    ):
-        for mark in marks:
-            cues.setdefault([mark], {None: Cue(role)})
-    cues.setdefault(["?"], {None: Cue(Role.QUESTIONED, "backward")})
-
-    abbreviations = {}
-    for language in ReportLanguage:
-        short = {fold(name): tuple(tokens(full)) for name, full in lists["abbreviations"][language].items()}
-        abbreviations.update(short)
-        for word in (*short, *_words_in(lists[name][language] for name in ("skipped", "linking", "common"))):
-            used_in[word].add(language)
-    heads = sorted(_words_in([lists["compounds"]["heads"]]), key=lambda head: (-len(head), head))
-    vocabulary = Vocabulary(
-        frozenset(used_in), abbreviations, frozenset(parts), tuple(heads), frozenset(corrected)
-    )
-    telling = {
-        word: min(used) for word, used in used_in.items() if len(used) == 1 and word.isalpha() and word[1:]
-    }
-    return Lexicon(concepts, Splitter(vocabulary, skipped, linking, telling), cues)
+    for mark, cue in _PUNCTUATION.items():
+        cues.setdefault([mark], {None: cue})
+    concepts = {cue.concept.id: cue.concept for cue, _, _ in entries if cue.concept}
+    return Lexicon(concepts, make_splitter(entries), cues)
 
 
-def _words_in(lists: Iterable[str]) -> frozenset[str]:
-    return frozenset(fold(word) for patterns in lists for word in expand(patterns))
-
-
-def _entries() -> Iterator[tuple[Cue, ReportLanguage, str]]:
+def _phrases() -> Iterator[tuple[Cue, ReportLanguage, str]]:
     tables = [
         (Cue(Role(role), "" if value == "any" else value), table)
         for role, by_value in read_data("triggers").items()

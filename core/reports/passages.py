@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from core.reports.context import Marks, mark_scopes
-from core.reports.cues import Hit, ReportLanguage, Role
+from core.reports.cues import TRIGGERS, Hit, ReportLanguage, Role
 from core.reports.lexicon import Lexicon
-from core.reports.sections import Section
+from core.reports.sections import NARRATIVE, Section
 from core.reports.statements import Statement, sentences, statements
 from core.reports.words import Words
 
@@ -18,6 +18,7 @@ class Passage:
     start: int
     end: int
     hits: list[Hit]
+    roles: set[Role]
     sentences: list[list[Statement]]
 
 
@@ -27,22 +28,34 @@ class Parse:
     language: ReportLanguage | None
     marks: Marks
     passages: list[Passage]
+    narrative: list[Passage]  # the findings and the conclusion
+
+    def statements(self) -> list[Statement]:
+        """Of the narrative."""
+        return [each for passage in self.narrative for sentence in passage.sentences for each in sentence]
 
 
 def parse(text: str, sections: list[Section], lexicon: Lexicon) -> Parse:
-    words, passages = Words(), []
+    words, bounds = Words(), [0]
     for section in sections:
-        start = len(words.keys)
         lexicon.splitter.add(words, text, section.start, section.end)
-        passages.append(Passage(section, start, len(words.keys), [], []))
-    language = words.language
+        bounds.append(len(words.keys))
+    language, plain = words.language, Role.PLAIN
     marks: Marks = [None] * len(words.keys)
-    for passage in passages:
-        for meanings, start, end in lexicon.cues.find(words.keys, passage.start, passage.end):
-            cue = meanings.get(language) or meanings[None]
-            if cue.role is not Role.PLAIN:
-                passage.hits.append(Hit(cue.role, cue.value, cue.concept, start, end))
-        for hits, start, end in sentences(passage.hits, passage.start, passage.end):
-            passage.sentences.append(statements(hits))
-            mark_scopes(hits, start, end, marks)
-    return Parse(words, language, marks, passages)
+    passages = []
+    for section, start, end in zip(sections, bounds, bounds[1:], strict=False):
+        hits = [
+            Hit(cue.role, cue.value, cue.concept, first, last)
+            for meanings, first, last in lexicon.cues.find(words.keys, start, end)
+            if (cue := meanings.get(language) or meanings[None]).role is not plain
+        ]
+        passage = Passage(section, start, end, hits, {hit.role for hit in hits}, [])
+        has_triggers = not TRIGGERS.isdisjoint(passage.roles)
+        for sentence, first, last in sentences(hits, start, end):
+            passage.sentences.append(statements(sentence))
+            if has_triggers:
+                mark_scopes(sentence, first, last, marks)
+        passages.append(passage)
+    return Parse(
+        words, language, marks, passages, [each for each in passages if each.section.kind in NARRATIVE]
+    )

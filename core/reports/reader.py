@@ -7,6 +7,7 @@ from core.reports.cues import Concept, Hit, Role
 from core.reports.diagnosis import diagnose
 from core.reports.lexicon import Lexicon, default_lexicon
 from core.reports.passages import Parse, Passage, parse
+from core.reports.places import side_of
 from core.reports.reading import FINDING_NAMES, Mention, Reading, Span, Status
 from core.reports.sections import Headers, default_headers, plain_text, split_sections
 from domain.errors import CoxaError
@@ -38,7 +39,7 @@ class Reader:
         sections = split_sections(text, self.headers)
         parsed = parse(text, sections, self.lexicon)
         diagnosis = diagnose(parsed)
-        side, side_words = details.side(diagnosis.claims, parsed)
+        side_words = details.side(diagnosis.claims, parsed)
         grade = details.grade(diagnosis.claims, parsed)
         displaced, displaced_words = details.displaced(diagnosis.claims, grade, parsed)
         arthrosis, arthrosis_words = details.arthrosis(parsed)
@@ -54,7 +55,7 @@ class Reader:
             language=parsed.language,
             sections=tuple(sections),
             mentions=tuple(each for passage in parsed.passages for each in self._mentions(passage, parsed)),
-            findings=Findings(diagnosis.fracture, side, displaced, arthrosis),
+            findings=Findings(diagnosis.fracture, side_of(side_words), displaced, arthrosis),
             uncertain=diagnosis.uncertain,
             grade=grade.concept.name if grade and grade.concept else None,
             evidence={name: _spans(hits, parsed) for name, hits in zip(FINDING_NAMES, evidence, strict=True)},

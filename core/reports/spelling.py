@@ -4,6 +4,7 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,7 @@ def fold(word: str) -> str:
     return (_TYPED_UMLAUT.sub("", folded) if len(folded) > 3 else folded).replace("k", "c")
 
 
+@cache
 def read_data(name: str) -> dict[str, Any]:
     return tomllib.loads((Path(__file__).parent / "data" / f"{name}.toml").read_text(encoding="utf-8"))
 

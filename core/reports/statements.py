@@ -10,7 +10,7 @@ _OF_FRACTURES = frozenset({Role.SITE, Role.DISPLACED, Role.DESCRIPTOR, Role.ACUT
 _BREAKS = (
     frozenset({Role.TURN}),
     frozenset({Role.COMMA}),
-    frozenset({Role.WITH, Role.BECAUSE, Role.INDICATES}),
+    frozenset({Role.WITH, Role.BECAUSE, Role.INDICATES, Role.NEAR}),
     frozenset({Role.AND, Role.OR}),
 )
 
@@ -27,10 +27,11 @@ class Statement:
 def sentences(hits: Iterable[Hit], start: int, end: int) -> Iterator[tuple[list[Hit], int, int]]:
     """The hits of each sentence that has any, with its first word and the one after its last."""
     sentence: list[Hit] = []
+    stop, question = Role.STOP, Role.QUESTIONED
     for hit in hits:
-        if hit.role is not Role.STOP:
+        if hit.role is not stop:
             sentence.append(hit)
-        if hit.role is Role.STOP or (hit.role is Role.QUESTIONED and hit.value == "backward"):
+        if hit.role is stop or (hit.role is question and hit.value == "backward"):
             if sentence:
                 yield sentence, start, hit.start
             sentence, start = [], hit.end
@@ -40,6 +41,8 @@ def sentences(hits: Iterable[Hit], start: int, end: int) -> Iterator[tuple[list[
 
 def statements(sentence: list[Hit]) -> list[Statement]:
     anchors = [index for index, hit in enumerate(sentence) if hit.role in ANCHORS]
+    if len(anchors) < 2:
+        return [Statement(sentence, sentence[anchors[0]] if anchors else None)]
     # "Avulsion fracture" and "Gammanagel-Osteosynthese" are one thing each.
     anchors = [
         index
@@ -48,8 +51,6 @@ def statements(sentence: list[Hit]) -> list[Statement]:
         or sentence[index].role is not sentence[following].role
         or sentence[index].end != sentence[following].start
     ]
-    if len(anchors) < 2:
-        return [Statement(sentence, sentence[anchors[0]] if anchors else None)]
     cuts = [0]
     for first, second in pairwise(anchors):
         cuts.append(_cut(sentence, cuts[-1], first, second))
@@ -60,28 +61,29 @@ def statements(sentence: list[Hit]) -> list[Statement]:
 
 def _cut(hits: list[Hit], start: int, first: int, second: int) -> int:
     """Where the words about one anchor end and those about the next begin."""
-    gap = range(first + 1, second)
+    leads_to_fracture = hits[second].role is Role.FRACTURE and hits[first].role is not Role.FRACTURE
     for roles in _BREAKS:
-        breaks = [index for index in gap if hits[index].role in roles]
+        breaks = [index for index in range(first + 1, second) if hits[index].role in roles]
         if not breaks:
             continue
         cut = breaks.pop()
         # "..., displaced, comminuted fracture" and "... and left superior and inferior rami fractures"
-        while breaks and hits[second].role is Role.FRACTURE and hits[first].role is not Role.FRACTURE:
-            if not any(hit.role in _OF_FRACTURES for hit in hits[breaks[-1] : cut]):
-                break
+        while breaks and leads_to_fracture and not _OF_FRACTURES.isdisjoint(_roles(hits[breaks[-1] : cut])):
             cut = breaks.pop()
-        # "with displacement no dislocation": what a trigger opens is a statement of its own.
+        # Unpunctuated: "fracture with displacement no dislocation"
         trigger = _leading_trigger(hits, cut + 1, second)
-        if trigger is not None and any(hit.role in (Role.FEATURE, Role.SITE) for hit in hits[cut:trigger]):
-            return (
-                cut
-                if hits[cut].role in (Role.COMMA, Role.TURN) and hits[cut + 1].role is not Role.FEATURE
-                else trigger
-            )
-        return cut
+        return trigger if trigger and Role.FEATURE in _roles(hits[cut:trigger]) else cut
     trigger = _leading_trigger(hits, first + 1, second)
-    return _unmarked_cut(hits, start, first, second if trigger is None else trigger, second)
+    if trigger is None and leads_to_fracture and hits[first].role not in (Role.ARTHROSIS, Role.NORMAL):
+        # "ORIF of the left trochanteric fracture"
+        ties = [index for index in range(first + 1, second) if hits[index].role is Role.PREPOSITION]
+        if ties and [hit.role for hit in hits[ties[-1] : second]].count(Role.SIDE) < 2:
+            return ties[-1]
+    return _unmarked_cut(hits, start, first, trigger or second, second)
+
+
+def _roles(hits: list[Hit]) -> set[Role]:
+    return {hit.role for hit in hits}
 
 
 def _leading_trigger(hits: list[Hit], start: int, anchor: int) -> int | None:
@@ -89,37 +91,38 @@ def _leading_trigger(hits: list[Hit], start: int, anchor: int) -> int | None:
     for index in range(start, anchor):
         if hits[index].role is Role.FEATURE:
             found = None
-        elif found is None and hits[index].role in TRIGGERS and hits[index].value != "backward":
+        elif found is None and hits[index].role in TRIGGERS and not hits[index].value.startswith("backward"):
             found = index
     return found
 
 
 def _unmarked_cut(hits: list[Hit], start: int, first: int, limit: int, second: int) -> int:
     """Without punctuation, the first anchor keeps what a preposition ties to it and what it still lacks."""
-    has = {hit.role for hit in hits[start:first]}
+    has_side = Role.SIDE in _roles(hits[start:first])
     has_site = any(hit.role is Role.SITE and hit.value != "hip" for hit in hits[start:first])
-    takes_all = hits[first].role is Role.FRACTURE and hits[second].role is not Role.FRACTURE
-    side_follows = any(hit.role is Role.SIDE for hit in hits[second + 1 : second + 3])
+    takes_more = limit < second or (
+        hits[first].role is Role.FRACTURE and hits[second].role is not Role.FRACTURE
+    )
+    side_follows = Role.SIDE in _roles(hits[second + 1 : second + 3])
     is_tied = False
     for index in range(first + 1, limit):
-        hit = hits[index]
+        hit, following = hits[index], hits[index + 1]
         if hit.role is Role.PREPOSITION:
             is_tied = True
         elif hit.role is Role.SIDE:
-            stands_after = hit.value.endswith("after") or takes_all or side_follows or limit < second
-            if not is_tied and (Role.SIDE in has or not stands_after):
+            stands_after = hit.value.endswith("after")
+            if not is_tied and (has_side or not (stands_after or takes_more or side_follows)):
                 return index
-            is_tied = is_tied and not hit.value.endswith("after") and hits[index + 1].role is Role.SITE
-            if hits[index + 1].value == "hip" and hits[index + 1].start == hit.end:
-                is_tied = True
+            has_side, is_tied = (
+                True,
+                not stands_after and following.role is Role.SITE and (is_tied or following.value == "hip"),
+            )
         elif hit.role is Role.SITE:
-            if not is_tied and (has_site or not (takes_all or limit < second)):
+            if not is_tied and (has_site or not takes_more):
                 return index
-            is_tied, has_site = False, has_site or hit.value != "hip"
-        elif (
-            hit.role in _OF_FRACTURES and not is_tied and not (takes_all and hit.role is not Role.DESCRIPTOR)
-        ):
-            if limit == second:
-                return index
-        has.add(hit.role)
+            has_site, is_tied = has_site or hit.value != "hip", False
+        elif hit.role in _OF_FRACTURES and not is_tied and not takes_more:
+            return index
+        elif hit.role is Role.DESCRIPTOR and limit == second == index + 1:
+            return index
     return limit
