@@ -79,6 +79,12 @@ def test_the_papers_statistics_are_all_there(language):
     assert len(rows(language, "Correlations", **{"with": "text length"})) == 3
 
 
+def test_raters_who_all_agree_do_not_make_a_correlation_with_length_sure():
+    record = answering(understanding(), lambda each: {"understanding": 1 + int(each.item.case[1:]) % 5})
+    found = row(analyse(record), "Correlations")["correlation"]
+    assert found["high"] - found["low"] > 0.3
+
+
 def test_holm_corrects_the_secondary_questions_but_not_the_primary(language):
     (primary,) = rows(language, "Differences", role="primary")
     smallest = min(rows(language, "Differences", role="secondary"), key=lambda each: each["p"])

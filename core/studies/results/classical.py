@@ -64,15 +64,15 @@ def _correlations(study: Study) -> list[Table]:
         columns = {ask.key: sample.values(ask) for ask in asks[:MAX_CORRELATED]}
         if np.isfinite(lengths := _lengths(study, sample)).any():
             columns[LENGTH] = lengths
-        rows += [
-            (stratum, first, second, spearman(columns[first], columns[second], sample.raters))
-            for first, second in combinations(columns, 2)
-        ]
+        for first, second in combinations(columns, 2):
+            # Length belongs to the text, so new raters of the same texts would hardly move its correlation.
+            clusters = sample.patients if second == LENGTH else sample.raters
+            rows.append((stratum, first, second, spearman(columns[first], columns[second], clusters)))
     note = f"Spearman's rank correlation. {OVER_RATERS}"
     if study.arms:
         note += " The arms are pooled."
     if any(row[2] == LENGTH for row in rows):
-        note += " Length is the number of words in the text that was judged."
+        note += " Length is the number of words in the judged text; its bootstraps are over patients."
     if len(asks) > MAX_CORRELATED:
         note += f" Only the first {MAX_CORRELATED} questions are correlated."
     return table("Correlations", ("Stratum", "Question", "With", "Correlation"), rows, note)
