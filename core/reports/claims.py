@@ -83,12 +83,8 @@ def _complete(claim: Claim, sentence: list[Statement], index: int, behind: _Behi
     if not place.sides and before and statement.hits[0].role in _JOINTS:
         place.sides = _one_side(place_of(before[-1], marks).sides)
 
-    if (
-        claim.mark is Role.SPECULATED
-        and any(hit.value == "confirmed" and hit.start > claim.anchor.start for hit in statement.hits)
-        and not any(hit.role is Role.COMMA for hit in statement.hits)
-    ):
-        claim.mark = None  # "The suspected fracture is confirmed"
+    if claim.mark in (Role.SPECULATED, Role.QUESTIONED) and statement.hits[-1].value == "confirmed":
+        claim.mark = None  # "The suspected fracture is confirmed."
     is_new = any(hit.start < claim.anchor.start for hit in statement.having(Role.ACUTE))
     if claim.mark is None and not is_new and is_operated(statement, place, before, after, marks):
         claim.mark = Role.HISTORICAL

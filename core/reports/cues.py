@@ -59,6 +59,7 @@ class Role(StrEnum):
 ANCHORS = frozenset(
     {Role.FRACTURE, Role.SIGN, Role.ARTHROSIS, Role.IMPLANT, Role.ABNORMALITY, Role.NORMAL, Role.FINDING}
 )
+TARGETS = ANCHORS | {Role.FEATURE}  # what a trigger is about
 TRIGGERS = frozenset({Role.NEGATED, Role.HYPOTHETICAL, Role.HISTORICAL, Role.SPECULATED, Role.QUESTIONED})
 CLAUSE_ENDS = frozenset({Role.TURN, Role.COMMA, Role.WITH})
 

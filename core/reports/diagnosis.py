@@ -8,6 +8,7 @@ from core.reports.normal_bones import normal_bones
 from core.reports.passages import Parse
 from core.reports.places import side_of
 from core.reports.sections import SectionKind
+from core.reports.stated import is_unexcluded, stated_fractures
 from domain.findings import FractureType, Side
 
 _RANKS = {
@@ -38,7 +39,7 @@ def diagnose(parse: Parse) -> Diagnosis:
     signs = [
         claim for claim in claims if claim.anchor.role is Role.SIGN and claim.mark in (None, Role.SPECULATED)
     ]
-    stated = _stated(claims, signs, denials, old)
+    stated = stated_fractures(claims, signs, denials, old)
     standing = _not_overruled(stated, denials + old)
     if not standing:
         is_contradicted = any(claim.mark is None and claim.anchor.role is Role.FRACTURE for claim in stated)
@@ -55,49 +56,12 @@ def diagnose(parse: Parse) -> Diagnosis:
 def _denies(claim: Claim) -> bool:
     """Neither "no other fracture" nor "no lucency" says that there is none."""
     is_fracture = claim.anchor.role is Role.FRACTURE or claim.anchor.value == "break"
-    return claim.mark is Role.NEGATED and is_fracture and not claim.having(Role.FURTHER)
+    is_further = any(hit.start < claim.anchor.start or hit.value for hit in claim.having(Role.FURTHER))
+    return claim.mark is Role.NEGATED and is_fracture and not is_further
 
 
 def _concludes(claim: Claim) -> bool:
     return claim.passage.section.kind is SectionKind.CONCLUSION
-
-
-def _stated(claims: list[Claim], signs: list[Claim], denials: list[Claim], old: list[Claim]) -> list[Claim]:
-    is_open = not denials and any(sign.place.is_specific for sign in signs)
-    named = [
-        claim
-        for claim in claims
-        if claim.anchor.role is not Role.SIGN
-        and (
-            claim.mark in (None, Role.SPECULATED)
-            or (claim.mark is Role.QUESTIONED and not denials and (signs or _asks_about_the_film(claim)))
-            or (claim.mark is Role.HYPOTHETICAL and is_open)  # "Step in the neck. CT to exclude a fracture."
-        )
-    ]
-    if denials:  # "Fall, suspected hip fracture. No fracture seen."
-        named = [
-            claim for claim in named if not claim.is_referral or denials[-1].anchor.start < claim.anchor.start
-        ]
-    if any(claim.mark is None for claim in named):
-        # What cannot be excluded does not outrank a fracture elsewhere that is certain.
-        certain = {claim.place.fracture_type for claim in named if claim.mark is None} | {
-            FractureType.UNSPECIFIED
-        }
-        named = [
-            claim for claim in named if not _is_unexcluded(claim) or claim.place.fracture_type in certain
-        ]
-    if old:  # "Healed fracture. The fracture line is still visible."
-        named = [
-            claim
-            for claim in named
-            if claim.place.is_specific or claim.place.sides or claim.having(Role.ACUTE)
-        ]
-    return named if named or denials or old else [sign for sign in signs if sign.anchor.value == "break"]
-
-
-def _asks_about_the_film(claim: Claim) -> bool:
-    """With no headers, a question is the referrer's unless it describes the fracture."""
-    return bool(claim.passage.section.header or claim.having(Role.DISPLACED) or claim.having(Role.DESCRIPTOR))
 
 
 def _not_overruled(stated: list[Claim], dismissals: list[Claim]) -> list[Claim]:
@@ -119,12 +83,8 @@ def _overrules(dismissal: Claim, claim: Claim) -> bool:
     return dismissal.place.site is None or claim.place.fracture_type is not FractureType.OTHER
 
 
-def _is_unexcluded(claim: Claim) -> bool:
-    return claim.mark is not None and any(hit.value.endswith("unexcluded") for hit in claim.hits)
-
-
 def _is_caveat(claim: Claim) -> bool:
-    return _is_unexcluded(claim) and (not claim.place.is_specific or bool(claim.having(Role.OCCULT)))
+    return is_unexcluded(claim) and (not claim.place.is_specific or bool(claim.having(Role.OCCULT)))
 
 
 def _principal(standing: list[Claim], signs: list[Claim]) -> Diagnosis:

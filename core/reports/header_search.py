@@ -38,6 +38,10 @@ def find_headers(text: str, headers: Headers) -> Iterator[FoundHeader]:
             continue
         for last, kind in reversed(_known_from(first, keys, parts, headers)):
             end = ends[2 * last + 1]
+            if (not start or text[start - 1] == "\n") and text.startswith(": ", end):  # most headers
+                position = end + 1
+                yield FoundHeader(kind, text[start:end], start, position)
+                break
             previous, following = (
                 keys[first - 1] if first else "",
                 "".join(parts[2 * last + 3 : 2 * last + 4]),
@@ -74,7 +78,7 @@ class _Words(NamedTuple):
 def _bounds(
     text: str, position: int, start: int, end: int, words: _Words, one_case: bool
 ) -> tuple[int, int] | None:
-    """Where the header starts and ends with its decoration, if it is one. Nothing before `position` is free."""
+    """Where the header starts and ends with its decoration, if it is one. The last ended at `position`."""
     closing = _CLOSING.match(text, end)
     assert closing is not None  # every part of the pattern is optional
     lead_start = max(position, start - _LOOK_BACK)

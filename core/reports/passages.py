@@ -37,8 +37,9 @@ class Parse:
 
 def parse(text: str, sections: list[Section], lexicon: Lexicon) -> Parse:
     words, bounds = Words(), [0]
+    width = max(map(len, text.split("\n")))
     for section in sections:
-        lexicon.splitter.add(words, text, section.start, section.end)
+        lexicon.splitter.add(words, text, section.start, section.end, width)
         bounds.append(len(words.keys))
     language, plain = words.language, Role.PLAIN
     marks: Marks = [None] * len(words.keys)

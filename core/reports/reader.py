@@ -1,6 +1,6 @@
 """The report reader, for English, Dutch and German."""
 
-from collections.abc import Iterator
+from itertools import chain
 
 from core.reports import details
 from core.reports.cues import Concept, Hit, Role
@@ -54,14 +54,14 @@ class Reader:
             text=text,
             language=parsed.language,
             sections=tuple(sections),
-            mentions=tuple(each for passage in parsed.passages for each in self._mentions(passage, parsed)),
+            mentions=tuple(chain.from_iterable(self._mentions(each, parsed) for each in parsed.passages)),
             findings=Findings(diagnosis.fracture, side_of(side_words), displaced, arthrosis),
             uncertain=diagnosis.uncertain,
             grade=grade.concept.name if grade and grade.concept else None,
             evidence={name: _spans(hits, parsed) for name, hits in zip(FINDING_NAMES, evidence, strict=True)},
         )
 
-    def _mentions(self, passage: Passage, parsed: Parse) -> Iterator[Mention]:
+    def _mentions(self, passage: Passage, parsed: Parse) -> list[Mention]:
         found: list[tuple[Concept, int, int]] = [
             (hit.concept, hit.start, hit.end) for hit in passage.hits if hit.concept
         ]
@@ -71,10 +71,13 @@ class Reader:
             added = self.lexicon.added.find(parsed.words.keys, passage.start, passage.end)
             found += [match for match in added if match[1:] not in taken]
             found.sort(key=lambda match: match[1])
-        for concept, start, end in found:
-            status = _STATUSES[parsed.marks[start]]
-            span = parsed.words.span(start, end)
-            yield Mention(concept.id, concept.name, concept.radlex_id, *span, passage.section.kind, status)
+        span, marks, kind = parsed.words.span, parsed.marks, passage.section.kind
+        return [
+            Mention(
+                concept.id, concept.name, concept.radlex_id, *span(start, end), kind, _STATUSES[marks[start]]
+            )
+            for concept, start, end in found
+        ]
 
 
 def read_report(report: str) -> Reading:
@@ -83,6 +86,8 @@ def read_report(report: str) -> Reading:
 
 def _spans(hits: list[Hit], parsed: Parse) -> tuple[Span, ...]:
     """In order, with those that touch or overlap joined."""
+    if not hits:
+        return ()
     spans: list[Span] = []
     for start, end in sorted(parsed.words.span(hit.start, hit.end) for hit in hits):
         if spans and start <= spans[-1].end + 1:

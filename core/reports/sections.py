@@ -1,7 +1,8 @@
 """A report's history, findings and conclusion."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from core.reports.header_search import find_headers
 from core.reports.headers import (
@@ -30,19 +31,20 @@ __all__ = [
 
 NARRATIVE = (SectionKind.FINDINGS, SectionKind.CONCLUSION)
 _PARAGRAPH_END = re.compile(r"\n[ \t\r]*\n")
-_SENTENCE_END = re.compile(r"\n|\?\s|(?<=\w{3})[.!]\s|(?<=\b(?:li|re))\.\s(?=[A-Z])")
+_SENTENCE_END = re.compile(
+    r"\n(?=[ \t]{0,8}[A-Z](?:[a-z]| [a-z]))|[.?]\r?\n|\?\s|(?<=\w{3})[.!]\s|(?<=\b(?:li|re))\.\s(?=[A-Z])"
+)
 _HEADER_LIKE = re.compile(
     r"^[ \t*#]{0,8}(?:([^\W\d_][^\n:.,?]{2,40}):(?!\d)|([A-ZÄÖÜË][A-ZÄÖÜË /]{3,40})\r?$(?=\n))", re.MULTILINE
 )
 _SIGNATURE = re.compile(
-    r"^(?:(?:electronically )?(?:signed|reported|dictated|verified|authori[sz]ed) by|(?:kind|best) regards"
+    r"\n(?:(?:electronically )?(?:signed|reported|dictated|verified|authori[sz]ed) by|(?:kind|best) regards"
     r"|met (?:vriendelijke|collegiale) groet|mit (?:freundlichen|kollegialen)|geautoriseerd door)\b",
-    re.IGNORECASE | re.MULTILINE,
+    re.IGNORECASE,
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Section:
+class Section(NamedTuple):
     kind: SectionKind
     start: int  # of the body, without the header
     end: int
@@ -62,17 +64,16 @@ def split_sections(text: str, headers: Headers | None = None) -> list[Section]:
     for found in find_headers(text, headers or default_headers()):
         sections.append(Section(kind, start, found.start, header))
         kind, start, header = found.kind, found.end, found.header
-    if "\n" in text and (signature := _SIGNATURE.search(text, start)):
+    if signature := _SIGNATURE.search(text, start):
         sections.append(Section(kind, start, signature.start(), header))
         kind, start, header = SectionKind.OTHER, signature.start(), ""
     sections.append(Section(kind, start, len(text), header))
 
     if any(section.kind is SectionKind.FINDINGS and section.header for section in sections):
-        sections[0] = replace(sections[0], kind=SectionKind.OTHER)  # a title or a letterhead
+        sections[0] = sections[0]._replace(kind=SectionKind.OTHER)  # a title or a letterhead
     elif len(sections) > 1:
         sections = _with_unheaded_findings(text, sections)
-    trimmed = (_trimmed(text, section) for section in sections)
-    return [section for section in trimmed if section.start < section.end]
+    return [_trimmed(text, section) for section in sections if text[section.start : section.end].strip()]
 
 
 def narrative(report: str, headers: Headers | None = None) -> str:
@@ -108,7 +109,7 @@ def _with_unheaded_findings(text: str, sections: list[Section]) -> list[Section]
     if section.kind is SectionKind.OTHER and text[: sections[0].end].strip():
         return sections
     end = _end_of_preamble(text, section, lines_only=concluded)
-    parts = [replace(section, end=end), Section(SectionKind.FINDINGS, end, section.end)]
+    parts = [section._replace(end=end), Section(SectionKind.FINDINGS, end, section.end)]
     return sections[:last] + parts + sections[last + 1 :]
 
 
@@ -116,6 +117,9 @@ def _end_of_preamble(text: str, section: Section, *, lines_only: bool) -> int:
     if paragraph := _PARAGRAPH_END.search(text, section.start, section.end):
         return paragraph.start()
     ends = [match.end() for match in _SENTENCE_END.finditer(text, section.start, section.end)]
+    # A history in capitals or small letters, with no full stop, ends with its line.
+    ends = ends or [text.find("\n", section.start, section.end) + 1 or section.end]
+    is_lower_case = text.islower()
     for start, end in zip(ends, [*ends[1:], section.end], strict=False):
         sentence = text[start:end]
         is_clinical = "?" in sentence or not header_hints("clinical").isdisjoint(header_key(sentence))
@@ -123,7 +127,7 @@ def _end_of_preamble(text: str, section: Section, *, lines_only: bool) -> int:
         if (
             sentence.strip()
             and not is_clinical
-            and not sentence[0].islower()
+            and (is_lower_case or not sentence[0].islower())
             and (opens_line or not lines_only)
         ):
             return start

@@ -10,7 +10,7 @@ NARROWEST_WRAP = 28
 _REACH = 200
 _LAST_WORD = re.compile(r"(\w{1,20}|\S)$")
 _NEXT_LINE = re.compile(r"[ \t]{0,40}(?:(?P<bullet>[-*\u2022\u2013]|\d\d?[.)]\s|\r?\n)|(?P<word>\w{1,60}))?")
-_FULL_STOP_AHEAD = re.compile(r"[^.:]*+\.")
+_FULL_STOP_AHEAD = re.compile(r"[^.:?]*+[.?]")
 _SMALL_LETTER_AHEAD = re.compile(r" ?[a-zäöü\d#,(]")
 _BEFORE_A_NOUN = re.compile(r"(?:^|[.:,]\s|\b(?:de[rsmn]|die|das|im|am|the|of|de|het)\s)\w+$", re.IGNORECASE)
 _LEADING_QUESTION = re.compile(r"(?<![\w#)?])\?+[\w#]|(?:^|(?<=[.,:;]\s)|(?<=\n))\? [\w#]")
@@ -47,6 +47,9 @@ class SentenceEnds:
         word = following["word"] or ""
         if fold(last[1]) in self.linking or last[1] in ",-:/":
             return True
-        if width < NARROWEST_WRAP or not _FULL_STOP_AHEAD.match(text, position, position + _REACH):
-            return word.islower() and fold(word) in self.linking and not line.islower()
-        return len(line) + len(word) + 1 >= 0.9 * width or (word.islower() and not line.islower())
+        is_full = width >= NARROWEST_WRAP and len(line) + len(word) + 1 >= 0.9 * width
+        ahead = text[position : position + _REACH]
+        if word.islower():
+            # A list in small letters has short lines, or no full stops.
+            return fold(word) in self.linking or ("." in ahead and (is_full or not line.islower()))
+        return is_full and _FULL_STOP_AHEAD.match(ahead) is not None

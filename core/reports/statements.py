@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from core.reports.cues import ANCHORS, TRIGGERS, Hit, Role
 
+LONGEST_SENTENCE = 200  # hits; a longer one is read in parts, which keeps all later work linear
 _OF_FRACTURES = frozenset({Role.SITE, Role.DISPLACED, Role.DESCRIPTOR, Role.ACUTE, Role.OCCULT})
 _BREAKS = (
     frozenset({Role.TURN}),
@@ -29,6 +30,9 @@ def sentences(hits: Iterable[Hit], start: int, end: int) -> Iterator[tuple[list[
     sentence: list[Hit] = []
     stop, question = Role.STOP, Role.QUESTIONED
     for hit in hits:
+        if len(sentence) == LONGEST_SENTENCE:
+            yield sentence, start, hit.start
+            sentence, start = [], hit.start
         if hit.role is not stop:
             sentence.append(hit)
         if hit.role is stop or (hit.role is question and hit.value == "backward"):
@@ -72,7 +76,14 @@ def _cut(hits: list[Hit], start: int, first: int, second: int) -> int:
             cut = breaks.pop()
         # Unpunctuated: "fracture with displacement no dislocation"
         trigger = _leading_trigger(hits, cut + 1, second)
-        return trigger if trigger and Role.FEATURE in _roles(hits[cut:trigger]) else cut
+        between = _roles(hits[cut:trigger]) if trigger else set()
+        is_still_the_first = Role.FEATURE in between or (
+            Role.SITE in between
+            and hits[cut].role is Role.AND
+            and Role.VERB not in between
+            and hits[cut + 1].role is not Role.SIDE
+        )
+        return trigger if trigger and is_still_the_first else cut
     trigger = _leading_trigger(hits, first + 1, second)
     if trigger is None and leads_to_fracture and hits[first].role not in (Role.ARTHROSIS, Role.NORMAL):
         # "ORIF of the left trochanteric fracture"
@@ -103,7 +114,8 @@ def _unmarked_cut(hits: list[Hit], start: int, first: int, limit: int, second: i
     takes_more = limit < second or (
         hits[first].role is Role.FRACTURE and hits[second].role is not Role.FRACTURE
     )
-    side_follows = Role.SIDE in _roles(hits[second + 1 : second + 3])
+    beyond = _roles(hits[second + 1 : second + 4])
+    side_follows = Role.SIDE in beyond and ANCHORS.isdisjoint(beyond)
     is_tied = False
     for index in range(first + 1, limit):
         hit, following = hits[index], hits[index + 1]
@@ -121,8 +133,8 @@ def _unmarked_cut(hits: list[Hit], start: int, first: int, limit: int, second: i
             if not is_tied and (has_site or not takes_more):
                 return index
             has_site, is_tied = has_site or hit.value != "hip", False
-        elif hit.role in _OF_FRACTURES and not is_tied and not takes_more:
-            return index
-        elif hit.role is Role.DESCRIPTOR and limit == second == index + 1:
-            return index
+        elif hit.role in _OF_FRACTURES:
+            describes_second = hit.role is Role.DESCRIPTOR and index + 1 == limit == second
+            if describes_second or not (is_tied or takes_more):
+                return index
     return limit

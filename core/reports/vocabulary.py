@@ -24,7 +24,7 @@ class Vocabulary:
 
     def pieces(self, word: str) -> tuple[str, ...]:
         if word in self.abbreviations:
-            return self.abbreviations[word]
+            return tuple(piece for full in self.abbreviations[word] for piece in self.pieces(full))
         if word in self.known or not SHORTEST_COMPOUND <= len(word) <= LONGEST_WORD:
             return (word,)
         ways = (self._compound, self._correction, self._around_head, self._after_stem)
@@ -56,7 +56,7 @@ class Vocabulary:
 
     def _after_stem(self, word: str) -> tuple[str, ...]:
         cuts = range(len(word) - 1, SHORTEST_COMPOUND - 1, -1)
-        return next(((word[:cut], word[cut:]) for cut in cuts if word[:cut] in self.stems), ())
+        return next(((word[:cut], *self.pieces(word[cut:])) for cut in cuts if word[:cut] in self.stems), ())
 
     @cached_property
     def _by_deletion(self) -> dict[str, list[str]]:

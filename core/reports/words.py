@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
+from statistics import multimode
 
 from core.reports.cues import ReportLanguage
 from core.reports.sentence_ends import SentenceEnds
@@ -14,6 +15,7 @@ _TOKEN = re.compile(
     r"""(?!\ )(?:
       [A-Za-z]{3,}+(?=[ ,.:])                              # most words, the quick way
     | (?i:[vz]\.\ ?[an]|(?:[a-z]\.){1,3}[a-z]|st\.p)\b\.?  # V. a., t.h.v.
+    | (?i:re-[a-z]{3,}+)                                   # re-fracture, which is not "rechts"
     | \d{1,4}[-/.]\d\d?[-/.]\d{2,4}\b                      # a date, which is no year of injury
     | [^\W_][\w\u0300-\u036f\u00ad]*+(?:(?:(?<=\d)[.,]\d++)++|['\u2019][tT]\b)?
     | \#\d++                                               # a number, where a bare hash is a fracture
@@ -48,8 +50,7 @@ class Words:
 
     @property
     def language(self) -> ReportLanguage | None:
-        counts = {language: self.votes.count(language) for language in set(self.votes)}
-        leading = [language for language, count in counts.items() if count == max(counts.values())]
+        leading = multimode(self.votes)
         return leading[0] if len(leading) == 1 else None
 
     def span(self, start: int, end: int) -> tuple[int, int]:
@@ -67,9 +68,8 @@ class Splitter:
         self._vocabulary, self._ends, self._skipped, self._languages = vocabulary, ends, skipped, languages
         self._analyse = lru_cache(maxsize=100_000)(self._analyse_anew)
 
-    def add(self, words: Words, text: str, start: int, end: int) -> None:
-        """Append the words of text[start:end]."""
-        width = max(map(len, text[start:end].split("\n")))
+    def add(self, words: Words, text: str, start: int, end: int, width: int) -> None:
+        """Append the words of text[start:end]. `width` is the length of the text's longest line."""
         keys, places, analyse = words.keys, words.places, self._analyse
         for match in _TOKEN.finditer(text, start, end):
             token = match[0]
