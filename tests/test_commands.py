@@ -62,7 +62,9 @@ def test_users_are_managed_from_the_command_line(workspace):
             "The model 'demo' was trained on synthetic films, so it cannot serve real ones.",
         ),
         (["predict", "--model", "half"], "The model in half is incomplete, or was made by a newer Coxa."),
-        (["study", "export", "ratings.txt"], "The file's name must end in .csv or .xlsx."),
+        (["study", "export", "ratings.txt"], "Without a study, the file's name must end in .csv or .xlsx."),
+        (["study", "status", "absent"], "There is no study 'absent'."),
+        (["study", "results"], "Name either a study or a --table."),
     ],
 )
 def test_a_failure_is_one_sentence(tmp_path, arguments, message):

@@ -1,6 +1,7 @@
 import sqlite3
 import stat
 import sys
+from contextlib import closing
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -8,10 +9,12 @@ from alembic.migration import MigrationContext
 from sqlalchemy import text
 
 from core.pseudonyms import Pseudonyms
+from core.studies.review.ratings import Format, export_ratings
 from core.workspace import Workspace
 from db import Base, Setting
 from db.engine import FORMAT
 from domain.errors import CoxaError
+from tests.support import ROOT
 
 
 def test_the_migrations_build_the_tables_that_the_code_expects(workspace):
@@ -19,6 +22,27 @@ def test_the_migrations_build_the_tables_that_the_code_expects(workspace):
         context = MigrationContext.configure(connection)
         assert compare_metadata(context, Base.metadata) == []
         assert context.get_current_revision() == FORMAT
+
+
+def test_a_workspace_of_the_first_format_opens_whole(tmp_path):
+    stored = ROOT / "tests" / "stored"
+    (tmp_path / "pseudonym.key").write_text("test")
+    with closing(sqlite3.connect(tmp_path / "coxa.sqlite")) as connection:
+        connection.executescript((stored / "format-0001.sql").read_text("utf-8"))
+        tables = [
+            name for (name,) in connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
+        ]
+        before = {name: connection.execute(f"SELECT count(*) FROM {name}").fetchone() for name in tables}
+    workspace = Workspace(tmp_path)
+    with workspace.engine.connect() as connection:
+        assert {
+            name: tuple(connection.execute(text(f"SELECT count(*) FROM {name}")).one()) for name in tables
+        } == before
+        assert connection.scalar(text("PRAGMA foreign_keys")) == 1
+        assert connection.execute(text("PRAGMA foreign_key_check")).all() == []
+        assert compare_metadata(MigrationContext.configure(connection), Base.metadata) == []
+    exported = export_ratings(workspace, Format.CSV)
+    assert exported.splitlines() == (stored / "format-0001-ratings.csv").read_bytes().splitlines()
 
 
 def test_a_newer_format_is_refused(workspace):

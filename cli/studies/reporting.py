@@ -100,9 +100,7 @@ def _export_review(out: Path, workspace: Path | None) -> None:
 
     extension = out.suffix.lower().removeprefix(".")
     if extension not in tuple(Format):
-        raise CoxaError(
-            "For the review's ratings, the file's name must end in .csv or .xlsx; else name a study too."
-        )
+        raise CoxaError("Without a study, the file's name must end in .csv or .xlsx.")
     opened = open_workspace(workspace)
     write_whole(out, export_ratings(opened, Format(extension)))
     remark(f"Wrote {counted(count_ratings(opened), 'rating')} to {out}")

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from core.documents.characters import on_one_line
+from domain.characters import on_one_line
 
 Drawing = dict[str, Any]  # Plotly's `data` and `layout`, with plain lists for arrays
 

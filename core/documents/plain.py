@@ -8,7 +8,7 @@ from typing import Any
 
 from core.documents.blocks import Cell, Document, Heading, Paragraph, Table
 from core.documents.cells import shown_columns
-from core.documents.characters import on_one_line, printable
+from domain.characters import on_one_line, repaired
 
 WIDTH = 100
 MAX_PADDING = 60  # one long comment must not widen every row
@@ -76,5 +76,5 @@ def _json_value(cell: Cell) -> Any:
     if isinstance(cell, float):
         return float(cell) if math.isfinite(cell) else None
     if cell is None or isinstance(cell, int | str):
-        return printable(cell) if isinstance(cell, str) else cell
+        return repaired(cell) if isinstance(cell, str) else cell
     return {name: _json_value(getattr(cell, name)) for name in ("n", "value", "low", "high", "reason")}

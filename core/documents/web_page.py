@@ -6,8 +6,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from core.documents.blocks import Block, Chart, Document, Heading, Table
 from core.documents.cells import shown_columns
-from core.documents.characters import printable
 from core.documents.figures import styled
+from domain.characters import repaired
 
 INK = "#39434e"
 TEMPLATES = Environment(
@@ -24,7 +24,7 @@ def block_html(block: Block) -> str:
     """Of a chart, only the caption: the page draws its figure."""
     columns = shown_columns(block) if isinstance(block, Table) else []
     kind = type(block).__name__.lower()
-    return printable(TEMPLATES.get_template("block.html").render(kind=kind, block=block, columns=columns))
+    return repaired(TEMPLATES.get_template("block.html").render(kind=kind, block=block, columns=columns))
 
 
 def to_html(document: Document) -> bytes:
@@ -36,7 +36,7 @@ def to_html(document: Document) -> bytes:
         }
         for block in document.blocks
     ]
-    page = printable(TEMPLATES.get_template("document.html").render(title=document.title, parts=parts))
+    page = repaired(TEMPLATES.get_template("document.html").render(title=document.title, parts=parts))
     # Plotly's script holds control characters that must stay, so it joins after the text is repaired.
     script = _scripts() if any(part["drawing"] for part in parts) else ""
     return f"{page}{script}\n</body>\n</html>\n".encode()

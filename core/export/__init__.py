@@ -1,6 +1,6 @@
 """The one exporter: CSV and XLSX that Excel opens as they were meant, and SPSS."""
 
-from core.export.cells import Cell, Sheet, in_utc, repaired
+from core.export.cells import Cell, Sheet, in_utc
 from core.export.delimited import to_csv
 from core.export.spss import spss_names, to_sav
 from core.export.variables import Content, Level, Variable, free_name
@@ -14,7 +14,6 @@ __all__ = [
     "Variable",
     "free_name",
     "in_utc",
-    "repaired",
     "spss_names",
     "to_csv",
     "to_sav",

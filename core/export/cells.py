@@ -1,14 +1,13 @@
 """Tables of plain values, and text made fit for any file."""
 
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 
-Cell = str | int | float | bool | datetime | date | None
+from domain.characters import repaired
 
-_BROKEN_CHARACTER = re.compile("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
+Cell = str | int | float | bool | datetime | date | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,11 +19,6 @@ class Sheet:
     def __post_init__(self) -> None:
         if any(len(row) != len(self.columns) for row in self.rows):
             raise ValueError(f"Every row of sheet {self.name!r} needs {len(self.columns)} cells.")
-
-
-def repaired(text: str) -> str:
-    # Vertical tab and form feed are the line and page breaks of text pasted from Word.
-    return _BROKEN_CHARACTER.sub("\ufffd", text).replace("\v", "\n").replace("\f", "\n")
 
 
 def as_text(cell: Cell) -> str:

@@ -6,8 +6,9 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from core.export.cells import Cell, as_text, continued, in_utc, pieces, repaired
+from core.export.cells import Cell, as_text, continued, in_utc, pieces
 from core.export.variables import Content, Variable, free_name
+from domain.characters import repaired
 
 _RESERVED = frozenset({"all", "and", "by", "eq", "ge", "gt", "le", "lt", "ne", "not", "or", "to", "with"})
 # In bytes of UTF-8. Left to itself, the library cuts a label in the middle of a character.

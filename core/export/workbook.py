@@ -10,7 +10,8 @@ from typing import Any
 
 import xlsxwriter
 
-from core.export.cells import Cell, Sheet, as_text, continued, in_utc, pieces, repaired
+from core.export.cells import Cell, Sheet, as_text, continued, in_utc, pieces
+from domain.characters import repaired
 from domain.errors import CoxaError
 
 _MAX_ROWS, _MAX_COLUMNS = 1_048_576, 16_384

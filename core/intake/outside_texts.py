@@ -1,5 +1,6 @@
 """Importing what other systems wrote about cases, for studies to use as arms."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -28,6 +29,7 @@ SYSTEM_COLUMNS = ("arm", "system", "model", "source", "writer")
 KEY_KINDS = EXAMINATION_KEYS | {"file": IdentifierKind.FILE}
 MAX_SYSTEMS, MAX_SYSTEM_NAME, MAX_TEXT = 50, 50, 20_000
 CASES_A_QUERY = 500
+WORD = re.compile(r"[^\W\d_]{3}")
 
 
 @dataclass
@@ -130,7 +132,7 @@ def _stated_texts(table: Table, columns: dict[str, str]) -> Iterator[tuple[Cells
 
 def _holds_prose(table: Table, column: str) -> bool:
     cells = [row.cells[column] for row in table.rows if not is_missing(row.cells[column])]
-    return 2 * sum(sum(word[0].isalpha() for word in cell.split()) > 1 for cell in cells) > len(cells)
+    return 2 * sum(len(cell.split()) > 1 and bool(WORD.search(cell)) for cell in cells) > len(cells)
 
 
 def _append(case: Case, system: str, body: str) -> None:

@@ -11,6 +11,9 @@ from numpy.typing import NDArray
 
 RESAMPLES = 2000
 MIN_CLUSTERS = 5
+# With this much data the resamples are usually normal, and then a tenth as many give their spread.
+NORMAL_FROM_N, NORMAL_FROM_CLUSTERS, NORMAL_RESAMPLES = 2000, 50, 200
+MAX_SKEWNESS = 0.45
 Z = NormalDist().inv_cdf(0.975)
 
 
@@ -50,14 +53,26 @@ def bootstrap(
         return Estimate(n, value, reason=f"too few {unit} for an interval")
     random = np.random.default_rng(seed)
     chances = np.full(clusters, 1 / clusters)
-    resampled = [statistic(random.multinomial(clusters, chances)) for _ in range(RESAMPLES)]
-    low, high = np.nanquantile(resampled, (0.025, 0.975))
+    resampled = [statistic(random.multinomial(clusters, chances)) for _ in range(NORMAL_RESAMPLES)]
+    if n >= NORMAL_FROM_N and clusters >= NORMAL_FROM_CLUSTERS and _looks_normal(resampled):
+        low, high = np.mean(resampled) + np.array([-Z, Z]) * np.std(resampled, ddof=1)
+    else:
+        resampled += [
+            statistic(random.multinomial(clusters, chances)) for _ in range(RESAMPLES - NORMAL_RESAMPLES)
+        ]
+        low, high = np.nanquantile(resampled, (0.025, 0.975))
     if math.isclose(low, high, abs_tol=1e-12):
         return Estimate(n, value, reason="no interval, as every resample gives this value")
     if debias:
         shift = 2 * (value - np.nanmean(resampled))
         low, high = min(low + shift, value), max(high + shift, value)
     return Estimate(n, value, float(low), float(high))
+
+
+def _looks_normal(resampled: list[float]) -> bool:
+    """Not so near a limit, or with a rare class, where they are skewed or undefined."""
+    deviations = np.array(resampled) - np.mean(resampled)
+    return bool(abs(np.mean(deviations**3)) < MAX_SKEWNESS * np.mean(deviations**2) ** 1.5)
 
 
 def clustered_estimate(

@@ -13,7 +13,8 @@ LATERAL_VIEWS = ("LL", "RL")
 
 
 def viewer(films: Sequence[StoredFilm], predictions: Sequence[ViewPrediction], *, synthetic: bool) -> None:
-    mount("viewer", key="viewer", **viewer_data(films, predictions, synthetic=synthetic))
+    scores = {prediction.film_id: _scores(prediction) for prediction in predictions}
+    mount("viewer", key="viewer", **viewer_data(films, predictions, synthetic=synthetic, captions=scores))
 
 
 def viewer_data(
@@ -22,6 +23,7 @@ def viewer_data(
     *,
     synthetic: bool,
     language: Language = Language.ENGLISH,
+    captions: Mapping[int, str] | None = None,
     under: str | None = None,
 ) -> dict[str, Any]:
     """What viewer.js takes. `under` an address, films go by position, which tells nothing."""
@@ -29,6 +31,7 @@ def viewer_data(
     views = [
         {
             "title": _title(film, say) or say["view"].format(number=position + 1),
+            "caption": (captions or {}).get(film.id, ""),
             "url": f"{under}/{position}" if under else f"/films/{film.id}",
             **_view(film, prediction_of.get(film.id)),
         }
@@ -50,7 +53,6 @@ def _title(film: StoredFilm, say: Mapping[str, str]) -> str:
 
 def _view(film: StoredFilm, prediction: ViewPrediction | None) -> dict[str, Any]:
     return {
-        "scores": _scores(prediction) if prediction else "",
         "rows": film.rows,
         "columns": film.columns,
         "low": film.window_low,

@@ -108,7 +108,7 @@ def test_template_written_reports_are_left_out_and_counted(workspace, cases):
     study = create_study(workspace, from_preset("language-quality"))
     fractures = sum(case.findings.fracture.is_fracture for case in cases)
     assert study.case_flow["Left out: the generated report is template-written"] == fractures
-    with pytest.raises(CoxaError, match="take the arm's texts from a table"):
+    with pytest.raises(CoxaError, match="another system's texts"):
         open_study(workspace, study)
 
 

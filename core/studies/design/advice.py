@@ -6,11 +6,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from core.studies.design.formatting import shown
 from core.studies.design.giveaways import giveaways
 from core.studies.design.sampling import Pick
-from core.studies.protocol import Design, Method, Protocol
+from core.studies.protocol import MODEL, Design, Method, Protocol
 from core.studies.protocol.model import DIFFERING, LONG, PURPOSIVE_SET
 from domain.wording import counted
 
 MIN_CASES_A_CLASS = 2
+SUMMARY_PRESETS = ("patient-understanding", "summary-check")
 
 
 def obstacle(picks: Sequence[Pick], flow: Mapping[str, int], protocol: Protocol) -> str | None:
@@ -19,7 +20,7 @@ def obstacle(picks: Sequence[Pick], flow: Mapping[str, int], protocol: Protocol)
         return "There are no cases yet; import some first."
     if not flow["Eligible cases"]:
         reason = [step for step in flow if step.startswith("Left out")][-1].removeprefix("Left out: ")
-        advice = "; take the arm's texts from a table, or allow templates" if "template" in reason else ""
+        advice = ". Give the arm another system's texts, or allow templates" if "template" in reason else ""
         return f"No case is eligible. The last were left out for this reason: {reason}{advice}."
     if not picks:
         return "The arms have no texts of about the same length; draw a random sample instead."
@@ -33,6 +34,8 @@ def warnings(picks: Sequence[Pick], protocol: Protocol, *, copies: int) -> Itera
     if not picks:
         return
     yield from _shortfalls(picks, protocol)
+    if protocol.preset in SUMMARY_PRESETS and any(arm.source == MODEL for arm in protocol.arms):
+        yield "Coxa's generated report is not a summary. To study summaries, add them from a table."
     if copies:
         yield f"Flagged as copies of reports that a model may have learnt: {counted(copies, 'item')}."
     if protocol.shows_model_output and len(models := {pick.case.model for pick in picks}) > 1:

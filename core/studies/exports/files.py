@@ -5,12 +5,13 @@ import zipfile
 from enum import StrEnum
 from pathlib import PurePath
 
-from core.export import repaired, to_csv, to_sav, to_xlsx
+from core.export import to_csv, to_sav, to_xlsx
 from core.studies.exports.codebook import with_codebook
 from core.studies.exports.imrmc import to_imrmc
 from core.studies.exports.tables import SIMULATED, spss_table
 from core.studies.protocol import Design, to_toml
 from core.studies.record import StudyRecord
+from domain.characters import repaired
 from domain.errors import CoxaError
 
 _MEDIA_TYPES = {

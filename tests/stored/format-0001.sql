@@ -1,0 +1,300 @@
+-- A workspace's database as format 0001 stored it, with made-up cases and ratings.
+BEGIN TRANSACTION;
+CREATE TABLE alembic_version (
+	version_num VARCHAR(32) NOT NULL, 
+	CONSTRAINT alembic_version_pkc PRIMARY KEY (version_num)
+);
+INSERT INTO "alembic_version" VALUES('0001');
+CREATE TABLE answers (
+	submission_id INTEGER NOT NULL, 
+	question_id INTEGER NOT NULL, 
+	number INTEGER, 
+	text VARCHAR, 
+	CONSTRAINT pk_answers PRIMARY KEY (submission_id, question_id), 
+	CONSTRAINT fk_answers_question_id FOREIGN KEY(question_id) REFERENCES questions (id), 
+	CONSTRAINT fk_answers_submission_id FOREIGN KEY(submission_id) REFERENCES submissions (id)
+);
+INSERT INTO "answers" VALUES(1,1,6,NULL);
+INSERT INTO "answers" VALUES(1,2,5,NULL);
+INSERT INTO "answers" VALUES(1,3,7,NULL);
+INSERT INTO "answers" VALUES(2,1,6,NULL);
+INSERT INTO "answers" VALUES(2,2,5,NULL);
+INSERT INTO "answers" VALUES(2,3,7,NULL);
+INSERT INTO "answers" VALUES(2,4,NULL,'A simulated rating.');
+CREATE TABLE cases (
+	id INTEGER NOT NULL, 
+	code VARCHAR NOT NULL, 
+	patient_id INTEGER, 
+	synthetic BOOLEAN NOT NULL, 
+	dataset VARCHAR, 
+	shifted_date DATE, 
+	covariates JSON NOT NULL, 
+	created_at DATETIME NOT NULL, 
+	CONSTRAINT pk_cases PRIMARY KEY (id), 
+	CONSTRAINT fk_cases_patient_id FOREIGN KEY(patient_id) REFERENCES patients (id), 
+	CONSTRAINT uq_cases_code UNIQUE (code)
+);
+INSERT INTO "cases" VALUES(1,'2GADRVAS',1,0,NULL,NULL,'{}','2027-01-02 17:53:08.000000');
+INSERT INTO "cases" VALUES(2,'AC7AXAFW',2,0,NULL,NULL,'{}','2027-01-02 17:53:08.000000');
+CREATE TABLE drafts (
+	case_id INTEGER NOT NULL, 
+	user_id INTEGER NOT NULL, 
+	study_id INTEGER NOT NULL, 
+	prediction_id INTEGER, 
+	fields JSON NOT NULL, 
+	CONSTRAINT pk_drafts PRIMARY KEY (case_id, user_id, study_id), 
+	CONSTRAINT fk_drafts_case_id FOREIGN KEY(case_id) REFERENCES cases (id) ON DELETE CASCADE, 
+	CONSTRAINT fk_drafts_prediction_id FOREIGN KEY(prediction_id) REFERENCES predictions (id) ON DELETE CASCADE, 
+	CONSTRAINT fk_drafts_study_id FOREIGN KEY(study_id) REFERENCES studies (id), 
+	CONSTRAINT fk_drafts_user_id FOREIGN KEY(user_id) REFERENCES users (id)
+);
+INSERT INTO "drafts" VALUES(2,1,1,2,'{"comment": "A draft."}');
+CREATE TABLE films (
+	id INTEGER NOT NULL, 
+	case_id INTEGER NOT NULL, 
+	digest VARCHAR NOT NULL, 
+	rows INTEGER NOT NULL, 
+	columns INTEGER NOT NULL, 
+	window_low DOUBLE NOT NULL, 
+	window_high DOUBLE NOT NULL, 
+	window_curve BLOB, 
+	spacing_down DOUBLE NOT NULL, 
+	spacing_across DOUBLE NOT NULL, 
+	scale VARCHAR(32) NOT NULL, 
+	header JSON NOT NULL, 
+	boxes JSON NOT NULL, 
+	CONSTRAINT pk_films PRIMARY KEY (id), 
+	CONSTRAINT fk_films_case_id FOREIGN KEY(case_id) REFERENCES cases (id), 
+	CONSTRAINT uq_films_case_id_digest UNIQUE (case_id, digest)
+);
+INSERT INTO "films" VALUES(1,1,'6db9e9d7972b1495633e1caeb89425b04b59e3aebdd804383d6ed199f814a6b3',96,80,0.0,255.0,NULL,1.0,1.0,'PIXELS','{}','[]');
+INSERT INTO "films" VALUES(2,2,'6452a2088fe7716ed849efc2341559dda843f6f16b9b65398088b2f678f6877c',96,80,0.0,255.0,NULL,1.0,1.0,'PIXELS','{}','[]');
+CREATE TABLE identifiers (
+	digest VARCHAR NOT NULL, 
+	case_id INTEGER NOT NULL, 
+	kind VARCHAR(32) NOT NULL, 
+	CONSTRAINT pk_identifiers PRIMARY KEY (digest, case_id), 
+	CONSTRAINT fk_identifiers_case_id FOREIGN KEY(case_id) REFERENCES cases (id)
+);
+INSERT INTO "identifiers" VALUES('6aa65060fc2bc1f9d6efb5ab690dafb7',1,'CONTENT');
+INSERT INTO "identifiers" VALUES('d34d0085659a5b2cb4b7510585c37817',1,'CONTENT');
+INSERT INTO "identifiers" VALUES('18ce0efd63b3f0360fdc2e2724a69c52',1,'FILE');
+INSERT INTO "identifiers" VALUES('0d063216197e7b966d268ac62956a52d',1,'FILE');
+INSERT INTO "identifiers" VALUES('9fea3e8a83abad46ed417375932ac5fb',1,'FILE');
+INSERT INTO "identifiers" VALUES('56eaaac184a90223bf11981950fa3c49',1,'FILE');
+INSERT INTO "identifiers" VALUES('475e38ddcb099138a48e9378bf0c6d6c',1,'FILE');
+INSERT INTO "identifiers" VALUES('fe7569d248693dc9edcf6b3ab8302a93',1,'FILE');
+INSERT INTO "identifiers" VALUES('09fc4458f3c0ed7756e78cfff8bf93ef',1,'FILE');
+INSERT INTO "identifiers" VALUES('fbe4ecc3d125e82e9699bde211a08b89',1,'FILE');
+INSERT INTO "identifiers" VALUES('b064742aabc466839f9080b1dd021531',1,'CONTENT');
+INSERT INTO "identifiers" VALUES('f69b239303049e52fc68533c8d1d0c1f',2,'CONTENT');
+INSERT INTO "identifiers" VALUES('0b4af2c8368fb12e9adf7946e2c45fa2',2,'CONTENT');
+INSERT INTO "identifiers" VALUES('25041ce8565bcf8ca15992ae2b979552',2,'FILE');
+INSERT INTO "identifiers" VALUES('232db3f97b063ec7dd989985dc91ee8c',2,'FILE');
+INSERT INTO "identifiers" VALUES('17ce04edf68c43bec980c640a6afe2b1',2,'FILE');
+INSERT INTO "identifiers" VALUES('13e48edc6431861ea9809bb3b765b365',2,'FILE');
+INSERT INTO "identifiers" VALUES('ad7d51e8ee395925be793ce201fc4639',2,'FILE');
+INSERT INTO "identifiers" VALUES('74d17a73029edbc8502cff66b071a9d1',2,'FILE');
+INSERT INTO "identifiers" VALUES('a5d89e4a43958c31800033ea78ed0814',2,'FILE');
+INSERT INTO "identifiers" VALUES('c285fd67e961e0606327a3b848495c97',2,'FILE');
+INSERT INTO "identifiers" VALUES('759878eeb65564f4c3277ad65ceb2072',2,'CONTENT');
+INSERT INTO "identifiers" VALUES('aeb61ee1159c007b96374d163ee5d2ec',1,'ACCESSION');
+INSERT INTO "identifiers" VALUES('049f5edc6f22d86ba2b9ecb389a878b5',2,'ACCESSION');
+CREATE TABLE invitations (
+	token_hash VARCHAR NOT NULL, 
+	role VARCHAR(32) NOT NULL, 
+	user_id INTEGER, 
+	invited_by INTEGER, 
+	founding BOOLEAN NOT NULL, 
+	expires_at DATETIME NOT NULL, 
+	CONSTRAINT pk_invitations PRIMARY KEY (token_hash), 
+	CONSTRAINT fk_invitations_invited_by FOREIGN KEY(invited_by) REFERENCES users (id), 
+	CONSTRAINT fk_invitations_user_id FOREIGN KEY(user_id) REFERENCES users (id)
+);
+CREATE TABLE jobs (
+	id INTEGER NOT NULL, 
+	kind VARCHAR NOT NULL, 
+	arguments JSON NOT NULL, 
+	state VARCHAR(32) NOT NULL, 
+	starts INTEGER NOT NULL, 
+	stage VARCHAR NOT NULL, 
+	done INTEGER NOT NULL, 
+	total INTEGER NOT NULL, 
+	result JSON NOT NULL, 
+	created_at DATETIME NOT NULL, 
+	CONSTRAINT pk_jobs PRIMARY KEY (id)
+);
+CREATE TABLE labels (
+	id INTEGER NOT NULL, 
+	case_id INTEGER NOT NULL, 
+	source VARCHAR(32) NOT NULL, 
+	user_id INTEGER, 
+	saw_model BOOLEAN NOT NULL, 
+	fracture VARCHAR(32) NOT NULL, 
+	side VARCHAR(32) NOT NULL, 
+	displaced BOOLEAN, 
+	arthrosis BOOLEAN, 
+	created_at DATETIME NOT NULL, 
+	CONSTRAINT pk_labels PRIMARY KEY (id), 
+	CONSTRAINT fk_labels_case_id FOREIGN KEY(case_id) REFERENCES cases (id), 
+	CONSTRAINT fk_labels_user_id FOREIGN KEY(user_id) REFERENCES users (id)
+);
+INSERT INTO "labels" VALUES(1,1,'IMPORTED',NULL,0,'NECK','UNKNOWN',NULL,NULL,'2027-01-02 17:53:08.000000');
+INSERT INTO "labels" VALUES(2,1,'CORRECTED',1,1,'TROCHANTERIC','UNKNOWN',NULL,NULL,'2027-01-02 17:53:09.000000');
+CREATE TABLE login_attempts (
+	id INTEGER NOT NULL, 
+	name_digest VARCHAR NOT NULL, 
+	address_digest VARCHAR NOT NULL, 
+	at DATETIME NOT NULL, 
+	CONSTRAINT pk_login_attempts PRIMARY KEY (id)
+);
+CREATE TABLE logins (
+	token_hash VARCHAR NOT NULL, 
+	user_id INTEGER NOT NULL, 
+	expires_at DATETIME NOT NULL, 
+	CONSTRAINT pk_logins PRIMARY KEY (token_hash), 
+	CONSTRAINT fk_logins_user_id FOREIGN KEY(user_id) REFERENCES users (id)
+);
+CREATE TABLE patients (
+	id INTEGER NOT NULL, 
+	digest VARCHAR NOT NULL, 
+	code VARCHAR NOT NULL, 
+	split VARCHAR(32), 
+	CONSTRAINT pk_patients PRIMARY KEY (id), 
+	CONSTRAINT uq_patients_digest UNIQUE (digest)
+);
+INSERT INTO "patients" VALUES(1,'97762c429481db38e2a91371b5caf93c','S53CYQUU',NULL);
+INSERT INTO "patients" VALUES(2,'dc427347b6d154c01e158235316f9025','3RBHGR5W',NULL);
+CREATE TABLE predictions (
+	id INTEGER NOT NULL, 
+	case_id INTEGER NOT NULL, 
+	model VARCHAR NOT NULL, 
+	model_version VARCHAR NOT NULL, 
+	films_seen INTEGER NOT NULL, 
+	verdict VARCHAR(32) NOT NULL, 
+	fracture VARCHAR(32) NOT NULL, 
+	p_fracture DOUBLE, 
+	threshold DOUBLE NOT NULL, 
+	probabilities JSON NOT NULL, 
+	refusal VARCHAR, 
+	created_at DATETIME NOT NULL, 
+	CONSTRAINT pk_predictions PRIMARY KEY (id), 
+	CONSTRAINT fk_predictions_case_id FOREIGN KEY(case_id) REFERENCES cases (id) ON DELETE CASCADE
+);
+INSERT INTO "predictions" VALUES(1,1,'starter','ec505cb11c0a',1,'NOT_CLEARED','UNKNOWN',0.076973,2.23820924758911132812e-01,'{"none": 0.923027, "fracture": 0.076973}',NULL,'2027-01-02 17:53:09.000000');
+INSERT INTO "predictions" VALUES(2,2,'starter','ec505cb11c0a',1,'NOT_CLEARED','UNKNOWN',0.193449,2.23820924758911132812e-01,'{"none": 0.806551, "fracture": 0.193449}',NULL,'2027-01-02 17:53:09.000000');
+CREATE TABLE questions (
+	id INTEGER NOT NULL, 
+	study_id INTEGER NOT NULL, 
+	"key" VARCHAR NOT NULL, 
+	kind VARCHAR(32) NOT NULL, 
+	prompt VARCHAR NOT NULL, 
+	points INTEGER NOT NULL, 
+	low_anchor VARCHAR NOT NULL, 
+	high_anchor VARCHAR NOT NULL, 
+	CONSTRAINT pk_questions PRIMARY KEY (id), 
+	CONSTRAINT fk_questions_study_id FOREIGN KEY(study_id) REFERENCES studies (id), 
+	CONSTRAINT uq_questions_study_id_key UNIQUE (study_id, "key")
+);
+INSERT INTO "questions" VALUES(1,1,'prediction_right','LIKERT','The prediction is right',7,'strongly disagree','strongly agree');
+INSERT INTO "questions" VALUES(2,1,'report_content','LIKERT','The generated report says enough',7,'strongly disagree','strongly agree');
+INSERT INTO "questions" VALUES(3,1,'report_language','LIKERT','Its language suits a medical report',7,'strongly disagree','strongly agree');
+INSERT INTO "questions" VALUES(4,1,'comment','TEXT','Comment',0,'','');
+CREATE TABLE settings (
+	name VARCHAR NOT NULL, 
+	value VARCHAR NOT NULL, 
+	CONSTRAINT pk_settings PRIMARY KEY (name)
+);
+CREATE TABLE studies (
+	id INTEGER NOT NULL, 
+	name VARCHAR NOT NULL, 
+	created_at DATETIME NOT NULL, 
+	CONSTRAINT pk_studies PRIMARY KEY (id), 
+	CONSTRAINT uq_studies_name UNIQUE (name)
+);
+INSERT INTO "studies" VALUES(1,'review','2027-01-02 17:53:09.000000');
+CREATE TABLE submissions (
+	id INTEGER NOT NULL, 
+	study_id INTEGER NOT NULL, 
+	user_id INTEGER NOT NULL, 
+	case_id INTEGER NOT NULL, 
+	revision INTEGER NOT NULL, 
+	prediction_id INTEGER, 
+	generated_text_id INTEGER, 
+	original_text_id INTEGER, 
+	correction_id INTEGER, 
+	created_at DATETIME NOT NULL, 
+	CONSTRAINT pk_submissions PRIMARY KEY (id), 
+	CONSTRAINT fk_submissions_case_id FOREIGN KEY(case_id) REFERENCES cases (id), 
+	CONSTRAINT fk_submissions_correction_id FOREIGN KEY(correction_id) REFERENCES labels (id), 
+	CONSTRAINT fk_submissions_generated_text_id FOREIGN KEY(generated_text_id) REFERENCES texts (id), 
+	CONSTRAINT fk_submissions_original_text_id FOREIGN KEY(original_text_id) REFERENCES texts (id), 
+	CONSTRAINT fk_submissions_prediction_id FOREIGN KEY(prediction_id) REFERENCES predictions (id), 
+	CONSTRAINT fk_submissions_study_id FOREIGN KEY(study_id) REFERENCES studies (id), 
+	CONSTRAINT fk_submissions_user_id FOREIGN KEY(user_id) REFERENCES users (id), 
+	CONSTRAINT uq_submissions_case_id_user_id_study_id_revision UNIQUE (case_id, user_id, study_id, revision)
+);
+INSERT INTO "submissions" VALUES(1,1,1,1,1,1,3,1,NULL,'2027-01-02 17:53:09.000000');
+INSERT INTO "submissions" VALUES(2,1,1,1,2,1,3,1,2,'2027-01-02 17:53:09.000000');
+CREATE TABLE texts (
+	id INTEGER NOT NULL, 
+	case_id INTEGER NOT NULL, 
+	prediction_id INTEGER, 
+	kind VARCHAR(32) NOT NULL, 
+	writer VARCHAR NOT NULL, 
+	version VARCHAR NOT NULL, 
+	language VARCHAR(32), 
+	body VARCHAR NOT NULL, 
+	created_at DATETIME NOT NULL, 
+	CONSTRAINT pk_texts PRIMARY KEY (id), 
+	CONSTRAINT fk_texts_case_id FOREIGN KEY(case_id) REFERENCES cases (id), 
+	CONSTRAINT fk_texts_prediction_id FOREIGN KEY(prediction_id) REFERENCES predictions (id) ON DELETE CASCADE
+);
+INSERT INTO "texts" VALUES(1,1,NULL,'ORIGINAL','radiologist','1','DUTCH','Röntgen 30°: collumfractuur','2027-01-02 17:53:08.000000');
+INSERT INTO "texts" VALUES(2,2,NULL,'ORIGINAL','radiologist','1','DUTCH','Geen fractuur.','2027-01-02 17:53:08.000000');
+INSERT INTO "texts" VALUES(3,1,1,'GENERATED','structured','1','DUTCH','Bevindingen: Eén opname beoordeeld. Er is geen teken van een fractuur gedetecteerd, maar het model is onvoldoende getraind om een heup vrij te geven.
+Conclusie: Een fractuur is hiermee niet uitgesloten.','2027-01-02 17:53:09.000000');
+INSERT INTO "texts" VALUES(4,2,2,'GENERATED','structured','1','DUTCH','Bevindingen: Eén opname beoordeeld. Er is geen teken van een fractuur gedetecteerd, maar het model is onvoldoende getraind om een heup vrij te geven.
+Conclusie: Een fractuur is hiermee niet uitgesloten.','2027-01-02 17:53:09.000000');
+CREATE TABLE users (
+	id INTEGER NOT NULL, 
+	name VARCHAR NOT NULL, 
+	folded_name VARCHAR NOT NULL, 
+	role VARCHAR(32) NOT NULL, 
+	password_hash VARCHAR NOT NULL, 
+	active BOOLEAN NOT NULL, 
+	created_at DATETIME NOT NULL, 
+	CONSTRAINT pk_users PRIMARY KEY (id), 
+	CONSTRAINT uq_users_folded_name UNIQUE (folded_name)
+);
+INSERT INTO "users" VALUES(1,'clinician','clinician','CLINICIAN','$argon2id$v=19$m=65536,t=3,p=4$yO2wHNjDgP8S59/R1vXyTg$4yS01SntjsotkWut/Ce8YukZqNw8UL6q7l/ibSJ8zoc',1,'2027-01-02 17:53:09.000000');
+CREATE TABLE view_predictions (
+	prediction_id INTEGER NOT NULL, 
+	film_id INTEGER NOT NULL, 
+	p_fracture DOUBLE NOT NULL, 
+	probabilities JSON NOT NULL, 
+	evidence BLOB NOT NULL, 
+	evidence_columns INTEGER NOT NULL, 
+	CONSTRAINT pk_view_predictions PRIMARY KEY (prediction_id, film_id), 
+	CONSTRAINT fk_view_predictions_film_id FOREIGN KEY(film_id) REFERENCES films (id) ON DELETE CASCADE, 
+	CONSTRAINT fk_view_predictions_prediction_id FOREIGN KEY(prediction_id) REFERENCES predictions (id) ON DELETE CASCADE
+);
+INSERT INTO "view_predictions" VALUES(1,1,0.076973,'{"none": 0.923027, "fracture": 0.076973}',X'000001020208080402020302030405090604010201000000000101010101000000000001010202010101010000000001070601000000000000000203030301010101000000000104040100000000000001050A0704010101010000000101030401000001000000020F0B0E030000010101000000010204010000010101020509050801000001020400010101020200000308040409090703020100000001030001010002010000061305030A0D06010100000000000100000000010100000406020209070200000000000001010000000000000101020101010502010001030000000203000100000000000000000002040101000209000000010500000000000000000000010405030101020300000000030000000000000000000001020B050201010100000001040101000000000000000102020D07020103040100010309020201010100000000020205090D030209080201040509030502040100000000020207070A040204040506090A060608020201010000010302040805040203040A0B0802020207020203040605040605060605040303040B0A0501010001020204070E121607050A0B0706030308110F0701010001020102020203090A0A0A060302020407090905020201030000010100000104030101010103060D0603020102030A0000000000000101010000000102030D04040403070205000000000000000101000000000000010101020405010200000000000000000001010100010100000002040501010100000001000000010302020202000000000408050102000001000000000001010001020200000001030202000000000000000000000000000001010000010100000000000000000001010101000001000102010102020100000000',23);
+INSERT INTO "view_predictions" VALUES(2,2,0.193449,'{"none": 0.806551, "fracture": 0.193449}',X'0000010102020507040305080603070B060404020100000000000000010201020105070B0305040201010100000000000000000001000202070818090604050201010100000000000000000102080608060A0B06020404040402010101000000010100000304060305040100020719110701010201010002020100010203010301000001030E110D0201020001010C0402010202020101010000020207121D0302010101020502010103060706020200000203080F15030601010101010000000307070B0602000004080D0C0F04060201020201000000030A121C1A060101050B100C1208080301020201000001050D161519080201050A140E10090803030401010101020C11160E1509050506090C090C0507020204010101020D1A28120A0E0707090C0D09050402010101030101010513242F0906060603040D0C0603020101010411050403081D2D380A07030201010706040303010302051C0806080D1C16280C0803010001060A0502050204010203030305080A080C080503010001040903020601040001010101010101020704010101010205070302020002000104010101010002090402010307060405020101000100000100000001000104030101020403030301010000010000000000010101010104020100000101010000000001000000000202020303060C0401000000010100010200020100010101010103040B0A02010101010201010106010300000100000001020406020101020203010000010201020101010000000000010201000103030201000101010002000002010000000000020201020201010000010100000100000102000000000104040304020100010001010100000000010101000001030302020404030101010202010000',23);
+CREATE INDEX ix_login_attempts_address_digest ON login_attempts (address_digest);
+CREATE INDEX ix_login_attempts_at ON login_attempts (at);
+CREATE INDEX ix_login_attempts_name_digest ON login_attempts (name_digest);
+CREATE INDEX ix_patients_code ON patients (code);
+CREATE INDEX ix_cases_patient_id ON cases (patient_id);
+CREATE INDEX ix_logins_user_id ON logins (user_id);
+CREATE INDEX ix_films_digest ON films (digest);
+CREATE INDEX ix_identifiers_case_id ON identifiers (case_id);
+CREATE INDEX ix_labels_case_id ON labels (case_id);
+CREATE INDEX ix_predictions_case_id ON predictions (case_id);
+CREATE INDEX ix_texts_case_id_kind ON texts (case_id, kind);
+CREATE INDEX ix_texts_prediction_id ON texts (prediction_id);
+CREATE INDEX ix_view_predictions_film_id ON view_predictions (film_id);
+CREATE INDEX ix_submissions_generated_text_id ON submissions (generated_text_id);
+CREATE INDEX ix_submissions_original_text_id ON submissions (original_text_id);
+CREATE INDEX ix_submissions_prediction_id ON submissions (prediction_id);
+COMMIT;
