@@ -1,6 +1,7 @@
 """The report reader's accuracy and speed: `python -m benchmarks.reading [NAME...]`. Needs ../shared/data."""
 
 import argparse
+import gc
 import hashlib
 import json
 import re
@@ -163,9 +164,9 @@ def speed() -> None:
             taken = _processor_seconds(partial(_read_all, reader, reports), repeats=5)
             print(f"{name}, {corpus}: {len(reports) / taken:,.0f} reports a second (n = {len(reports):,})")
         for strain, unit in STRAINS.items():
-            texts = [unit * (length // len(unit)) for length in (50_000, 500_000)]
-            short, long = (_processor_seconds(partial(reader.read, text)) for text in texts)
-            print(f"  {strain}: {long:.2f} s for 500,000 characters, {long / short:.1f}x a tenth of them")
+            texts = [unit * (length // len(unit)) for length in (20_000, 200_000)]
+            short, long = (_processor_seconds(partial(reader.read, text), repeats=3) for text in texts)
+            print(f"  {strain}: {long:.2f} s for 200,000 characters, {long / short:.1f}x a tenth of them")
 
 
 def _read_all(reader: Reader, reports: list[str]) -> None:
@@ -177,6 +178,8 @@ def _processor_seconds(work: Callable[[], object], repeats: int = 1) -> float:
     """The median, in this thread's own time, which other work on the machine changes little."""
     times = []
     for _ in range(repeats):
+        gc.collect()
+        gc.freeze()  # or a short run would pay, now and then, for a sweep over all that is loaded
         start = time.thread_time()
         work()
         times.append(time.thread_time() - start)

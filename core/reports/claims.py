@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 from core.reports.context import Marks
 from core.reports.cues import Hit, Role
 from core.reports.implants import is_operated, place_at_implant
+from core.reports.neighbours import borrow_place
 from core.reports.passages import Passage
-from core.reports.places import Place, place_of, side_of
+from core.reports.places import Place, one_side, place_of, side_of
 from core.reports.statements import Statement
 from domain.findings import Side
 
@@ -73,15 +74,16 @@ def _complete(claim: Claim, sentence: list[Statement], index: int, behind: _Behi
     before, after = sentence[max(0, index - _NEIGHBOURS) : index], sentence[index + 1 : index + _NEIGHBOURS]
     place = claim.place = place_at_implant(claim.place, after[0], marks) if after else claim.place
     place.sides = place.sides or _opposite(statement, behind.side)
-    _borrow_place(place, [*before[::-1], *after, *behind.sentence[: -_NEIGHBOURS - 1 : -1]], marks)
+    borrow_place(place, [*before[::-1], *after, *behind.sentence[: -_NEIGHBOURS - 1 : -1]], marks)
     if place.is_at_implant and not place.sides:
         later = (
             place_of(each, marks).sides for each in after if each.anchor and each.anchor.role is Role.IMPLANT
         )
-        place.sides = _one_side(next(filter(None, later), behind.implant))
+        place.sides = one_side(next(filter(None, later), behind.implant))
     place.sides = place.sides or behind.heading
-    if not place.sides and before and statement.hits[0].role in _JOINTS:
-        place.sides = _one_side(place_of(before[-1], marks).sides)
+    joint = statement.hits[0]
+    if not place.sides and before and (joint.role in _JOINTS or joint.value == "except"):
+        place.sides = one_side(place_of(before[-1], marks).sides)
 
     if claim.mark in (Role.SPECULATED, Role.QUESTIONED) and statement.hits[-1].value == "confirmed":
         claim.mark = None  # "The suspected fracture is confirmed."
@@ -94,10 +96,6 @@ def _complete(claim: Claim, sentence: list[Statement], index: int, behind: _Behi
     claim.is_referral = claim.mark is Role.SPECULATED and follows_complaint
 
 
-def _one_side(sides: list[Hit]) -> list[Hit]:
-    return [] if side_of(sides) is Side.BOTH else sides
-
-
 def _heading(statement: Statement) -> list[Hit]:
     for index, hit in enumerate(statement.hits):
         if hit.role is Role.COLON:
@@ -105,7 +103,7 @@ def _heading(statement: Statement) -> list[Hit]:
         if hit is statement.anchor:
             return []
     is_title = all(hit.role in (Role.SIDE, Role.SITE, Role.AND) for hit in statement.hits)
-    return _one_side(statement.having(Role.SIDE)) if is_title else []
+    return one_side(statement.having(Role.SIDE)) if is_title else []
 
 
 def _opposite(statement: Statement, named: list[Hit]) -> list[Hit]:
@@ -119,23 +117,3 @@ def _goes_on(statement: Statement) -> bool:
         return False
     details = [hit for hit in statement.hits if hit.role in (Role.DISPLACED, Role.FEATURE, Role.GRADE)]
     return any(not hit.value.endswith("implied") or not statement.having(Role.SITE) for hit in details)
-
-
-def may_show_the_fracture(statement: Statement, marks: Marks) -> bool:
-    """Such as "Sclerotic line across the right femoral neck", which tells where a fracture would be."""
-    anchor = statement.anchor
-    if anchor is None:
-        is_elsewhere = any(hit.value in ("other", "elsewhere", "soft") for hit in statement.having(Role.SITE))
-        is_described = bool(statement.having(Role.FEATURE) or statement.having(Role.DISPLACED))
-        return is_described or not (is_elsewhere or statement.having(Role.NEGATED))
-    is_suggestive = anchor.role in (Role.SIGN, Role.ABNORMALITY) or anchor.value == "in_bone"
-    return is_suggestive and marks[anchor.start] not in (Role.NEGATED, Role.HISTORICAL)
-
-
-def _borrow_place(ours: Place, neighbours: list[Statement], marks: Marks) -> None:
-    for neighbour in neighbours:
-        if ours.is_specific and ours.sides:
-            return
-        if may_show_the_fracture(neighbour, marks) and ours.fits(theirs := place_of(neighbour, marks)):
-            ours.site = theirs.site if theirs.is_specific and not ours.is_specific else ours.site
-            ours.sides = ours.sides or (theirs.sides if neighbour.anchor else _one_side(theirs.sides))

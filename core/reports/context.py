@@ -23,8 +23,8 @@ def mark_scopes(hits: list[Hit], start: int, end: int, marks: Marks) -> None:
         triggers.sort(key=lambda index: _PRECEDENCE.index(hits[index].role))
     for index in triggers:
         trigger = hits[index]
-        if marks[trigger.start] is Role.NEGATED and trigger.role is Role.HISTORICAL:
-            continue  # "not yet healed"
+        if marks[trigger.start] is Role.NEGATED and trigger.role in (Role.HISTORICAL, Role.SPECULATED):
+            continue  # "not yet healed", "no view could be had"
         ahead, behind = hits[index + 1 : index + _MOST_HITS], hits[max(0, index - _MOST_HITS) : index][::-1]
         looks_back = _looks_back(trigger, ahead, behind, end)
         scope: list[int] = []

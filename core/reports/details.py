@@ -1,7 +1,8 @@
 """The side, displacement and class of the diagnosed fracture, and arthrosis. Each comes with its words."""
 
-from core.reports.claims import Claim, may_show_the_fracture
+from core.reports.claims import Claim
 from core.reports.cues import Hit, Role
+from core.reports.neighbours import may_show_the_fracture
 from core.reports.passages import Parse
 from core.reports.places import side_of
 from core.reports.sections import SectionKind

@@ -26,11 +26,16 @@ class FoundHeader(NamedTuple):
     end: int  # after its colon
 
 
+class _Style(NamedTuple):
+    one_case: bool  # all capitals or none, so that capitals mark nothing
+    has_full_stops: bool
+
+
 def find_headers(text: str, headers: Headers) -> Iterator[FoundHeader]:
     parts = HEADER_WORD.split(text)  # word n is part 2n + 1
     keys = list(map(_folded, parts[1::2]))
     ends = list(accumulate(map(len, parts)))
-    one_case = text.isupper() or text.islower()
+    style = _Style(one_case=text.isupper() or text.islower(), has_full_stops="." in text)
     position = 0
     for first in compress(count(), map(headers.first_words.__contains__, keys)):
         start = ends[2 * first]
@@ -47,7 +52,7 @@ def find_headers(text: str, headers: Headers) -> Iterator[FoundHeader]:
                 "".join(parts[2 * last + 3 : 2 * last + 4]),
             )
             words = _Words(previous, text[start:end], keys[last], following)
-            if bounds := _bounds(text, position, start, end, words, one_case):
+            if bounds := _bounds(text, position, start, end, words, style):
                 position = bounds[1]
                 yield FoundHeader(kind, words.header, *bounds)
                 break
@@ -76,7 +81,7 @@ class _Words(NamedTuple):
 
 
 def _bounds(
-    text: str, position: int, start: int, end: int, words: _Words, one_case: bool
+    text: str, position: int, start: int, end: int, words: _Words, style: _Style
 ) -> tuple[int, int] | None:
     """Where the header starts and ends with its decoration, if it is one. The last ended at `position`."""
     closing = _CLOSING.match(text, end)
@@ -89,22 +94,23 @@ def _bounds(
     if opens_sentence and closing.lastgroup in ("colon", "dash"):
         is_header = True
     elif opens_line and closing.lastgroup == "alone":
-        is_header = words.header[0].isupper() or (one_case and "." not in closing[0])
+        is_header = words.header[0].isupper() or (style.one_case and "." not in closing[0])
     else:
-        is_header = _is_header_in_a_line(words, closing.lastgroup, opens_sentence, one_case)
+        is_header = _is_header_in_a_line(words, closing.lastgroup, opens_sentence, style)
     return (
         (lead_start + (numbered.start() if numbered else len(before)), closing.end()) if is_header else None
     )
 
 
-def _is_header_in_a_line(words: _Words, closing: str | None, opens_sentence: bool, one_case: bool) -> bool:
+def _is_header_in_a_line(words: _Words, closing: str | None, opens_sentence: bool, style: _Style) -> bool:
     is_plain, is_capitalised = words.last in header_hints("plain"), words.header[0].isupper()
     follows_qualifier = not opens_sentence and words.previous in header_hints("not_after")
     if closing == "colon":
-        return not follows_qualifier and (is_plain or (is_capitalised and not one_case))
-    if one_case:
+        return not follows_qualifier and (is_plain or (is_capitalised and not style.one_case))
+    if style.one_case:
         in_sentence = follows_qualifier or _folded(words.following) in header_hints("not_before")
-        return is_plain and not in_sentence and closing != "alone"
+        is_set_apart = opens_sentence or not style.has_full_stops
+        return is_plain and is_set_apart and not in_sentence and closing != "alone"
     if words.header.isupper() and len(words.header) > 3:
         return (is_plain and not follows_qualifier) or (opens_sentence and words.following.istitle())
     return is_plain and opens_sentence and is_capitalised and words.following[:1].isupper()

@@ -63,7 +63,7 @@ class Lexicon:
 @cache
 def default_lexicon() -> Lexicon:
     skipped = listed_words("skipped")
-    entries = [Entry(cue, language, tokens(phrase)) for cue, language, phrase in _phrases()]
+    entries = [Entry(cue, language, tokens(phrase)) for cue, language, phrase in listed_phrases()]
     cues: Phrases[Meanings] = Phrases()
     for cue, language, keys in entries:
         meanings = cues.setdefault([key for key in keys if key not in skipped], {})
@@ -76,7 +76,7 @@ def default_lexicon() -> Lexicon:
     return Lexicon(concepts, make_splitter(entries), cues)
 
 
-def _phrases() -> Iterator[tuple[Cue, ReportLanguage, str]]:
+def listed_phrases() -> Iterator[tuple[Cue, ReportLanguage, str]]:
     tables = [
         (Cue(Role(role), "" if value == "any" else value), table)
         for role, by_value in read_data("triggers").items()

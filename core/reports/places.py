@@ -48,6 +48,10 @@ def side_of(sides: list[Hit]) -> Side:
     return Side.BOTH if len(named) > 1 else Side(named.pop()) if named else Side.UNKNOWN
 
 
+def one_side(sides: list[Hit]) -> list[Hit]:
+    return [] if side_of(sides) is Side.BOTH else sides
+
+
 def place_of(statement: Statement, marks: Marks) -> Place:
     own, others = _parts(statement, marks)
     site = _best_site([hit for part in own for hit in part])

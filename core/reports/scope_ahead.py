@@ -13,7 +13,7 @@ _ASSERTING = _SENTENCE_LIKE | {Role.GRADE, Role.DESCRIPTOR, Role.DISPLACED}
 
 def scope_end(trigger: Hit, ahead: list[Hit], end: int) -> int:
     """The word after the last one governed. `ahead` holds the hits that follow the trigger."""
-    is_historical = trigger.role is Role.HISTORICAL
+    is_historical, is_doubt = trigger.role is Role.HISTORICAL, trigger.role is Role.SPECULATED
     if ahead and ahead[0].value == "opening" and not is_historical:
         trigger, ahead = Hit(trigger.role, trigger.value, None, trigger.start, ahead[0].end), ahead[1:]
     if trigger.value == "next":
@@ -24,7 +24,8 @@ def scope_end(trigger: Hit, ahead: list[Hit], end: int) -> int:
     for position, hit in enumerate(ahead):
         role = hit.role
         follows_implant = target is not None and target.value in ("fixation", "prosthesis")
-        if role is turn or hit.start >= end or (hit.value == "cause" and not follows_implant):
+        is_cause = hit.value == "cause" and not follows_implant and not is_doubt
+        if role is turn or hit.start >= end or is_cause:
             return min(hit.start, end)
         if is_historical and (role is Role.ACUTE or hit.start - previous_end > _NEAR):
             return previous_end
@@ -37,7 +38,7 @@ def scope_end(trigger: Hit, ahead: list[Hit], end: int) -> int:
         if role in TARGETS:
             target, is_linked = hit, False
         elif role in _LINKS or hit.value == "linking":
-            is_linked = role is not Role.BECAUSE or follows_implant
+            is_linked = role is not Role.BECAUSE or follows_implant or is_doubt
         previous_end = hit.end
     return end
 

@@ -55,7 +55,7 @@ class Vocabulary:
         return ()
 
     def _after_stem(self, word: str) -> tuple[str, ...]:
-        cuts = range(len(word) - 1, SHORTEST_COMPOUND - 1, -1)
+        cuts = range(len(word) - 1, 3, -1)
         return next(((word[:cut], *self.pieces(word[cut:])) for cut in cuts if word[:cut] in self.stems), ())
 
     @cached_property

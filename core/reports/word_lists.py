@@ -7,7 +7,7 @@ from typing import NamedTuple
 from core.reports.cues import Cue, ReportLanguage, Role
 from core.reports.sentence_ends import SentenceEnds
 from core.reports.spelling import expand, fold, read_data
-from core.reports.vocabulary import SHORTEST_CORRECTED, Vocabulary
+from core.reports.vocabulary import SHORTEST_COMPOUND, SHORTEST_CORRECTED, Vocabulary
 from core.reports.words import Splitter, tokens
 
 _CORRECTED = frozenset({Role.FRACTURE, Role.SITE, Role.DISPLACED, Role.FEATURE, Role.ARTHROSIS, Role.IMPLANT})
@@ -44,7 +44,8 @@ def make_splitter(entries: list[Entry]) -> Splitter:
         abbreviations=abbreviations,
         parts=_words_of(entries, set(Role) - {Role.ACUTE}, shortest=4) | listed_words("compounds", "parts"),
         heads=tuple(sorted(listed_words("compounds", "heads"), key=lambda head: (-len(head), head))),
-        stems=_words_of(single_words, {Role.SITE, Role.SIDE}, shortest=SHORTEST_CORRECTED - 1),
+        stems=_words_of(single_words, {Role.SITE, Role.SIDE}, shortest=SHORTEST_COMPOUND)
+        | listed_words("compounds", "stems"),
         corrected=_words_of(entries, _CORRECTED, shortest=SHORTEST_CORRECTED),
     )
     ends = SentenceEnds(

@@ -1,6 +1,6 @@
 import pytest
 
-from core.reports.lexicon import default_lexicon
+from core.reports.lexicon import default_lexicon, listed_phrases
 from core.reports.radlex import load_radlex
 from core.reports.reader import Reader, read_report
 from core.tables import read_table
@@ -74,6 +74,15 @@ def test_a_faulty_file_is_explained(tmp_path, name, content, message):
         (tmp_path / name).write_text(content, encoding="utf-8")
     with pytest.raises(CoxaError, match=message):
         load_radlex(tmp_path / name)
+
+
+def test_no_phrase_has_two_meanings_in_one_language():
+    # Skipped words make this easy to do unseen: "not appreciable" would be a second "not".
+    splitter, meanings = default_lexicon().splitter, {}
+    for cue, language, phrase in listed_phrases():
+        keys = tuple(splitter.keys(phrase))
+        assert keys, phrase
+        assert meanings.setdefault((language, keys), cue) == cue, phrase
 
 
 def test_our_parents_exist():
