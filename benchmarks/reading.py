@@ -27,6 +27,11 @@ from domain.findings import FractureType, Language
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
 Pair = tuple[bool, bool, str]  # the truth, our answer, and the cluster that the case belongs to
+CLINLP_MARKS = {
+    "Absent": {Role.NEGATED},
+    "Uncertain": {Role.SPECULATED, Role.QUESTIONED},
+    "Historical": {Role.HISTORICAL},
+}
 STRAINS = {
     "reports": "Findings: No dislocation. Left neck fracture, Garden III.\n",
     "no full stop": "no old left fracture or possible neck arthrosis and ",
@@ -88,21 +93,16 @@ def negation() -> None:
 
 def dutch() -> None:
     documents = json.loads((DATA / "negation/clinlp_dutch.json").read_text(encoding="utf-8"))["docs"]
+    # The offsets are those of the texts before each concept became "ENTITY", so the word is looked up.
     cases = [
-        (
-            {each["value"] for each in note["qualifiers"]},
-            mark_at(document["text"], note["start"]),
-            document["text"],
-        )
-        for document in documents
-        for note in document["annotations"]
+        ({each["value"] for each in note["qualifiers"]}, mark_at(text, text.index(note["text"])), text)
+        for text, notes in ((document["text"], document["annotations"]) for document in documents)
+        for note in notes
     ]
-    for value, role in (
-        ("Absent", Role.NEGATED),
-        ("Uncertain", Role.SPECULATED),
-        ("Historical", Role.HISTORICAL),
-    ):
-        print_f1(f"clinlp, {value}", [(value in truth, mark is role, text) for truth, mark, text in cases])
+    for value, roles in CLINLP_MARKS.items():
+        print_halves(
+            f"clinlp, {value}", [(value in truth, mark in roles, text) for truth, mark, text in cases]
+        )
 
 
 def open_i_reports(*names: str) -> list[str]:
@@ -137,7 +137,7 @@ def labelled() -> None:
     print(f"Labelled hip reports: {proportion(np.array(right), np.arange(len(right)))}")
 
 
-def synthetic(seed: int = 2, count: int = 2000) -> None:
+def synthetic(seed: int = 3, count: int = 2000) -> None:
     for language in Language:
         outcomes: Counter[str] = Counter()
         for case in (draw_case(seed, index, language=language) for index in range(count)):

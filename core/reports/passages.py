@@ -19,7 +19,7 @@ class Passage:
     end: int
     hits: list[Hit]
     roles: set[Role]
-    sentences: list[list[Statement]]
+    sentences: list[list[Statement]]  # of the narrative, and of any other section with a trigger
 
 
 @dataclass(slots=True)
@@ -52,7 +52,8 @@ def parse(text: str, sections: list[Section], lexicon: Lexicon) -> Parse:
         ]
         passage = Passage(section, start, end, hits, {hit.role for hit in hits}, [])
         has_triggers = not TRIGGERS.isdisjoint(passage.roles)
-        for sentence, first, last in sentences(hits, start, end):
+        is_read = has_triggers or section.kind in NARRATIVE
+        for sentence, first, last in sentences(hits, start, end) if is_read else ():
             passage.sentences.append(statements(sentence))
             if has_triggers:
                 mark_scopes(sentence, first, last, marks)

@@ -28,7 +28,7 @@ class Statement:
 def sentences(hits: Iterable[Hit], start: int, end: int) -> Iterator[tuple[list[Hit], int, int]]:
     """The hits of each sentence that has any, with its first word and the one after its last."""
     sentence: list[Hit] = []
-    stop, question = Role.STOP, Role.QUESTIONED
+    stop, question = Role.STOP, Role.QUESTIONED  # looking up an enum's member is slow
     for hit in hits:
         if len(sentence) == LONGEST_SENTENCE:
             yield sentence, start, hit.start
