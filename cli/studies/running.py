@@ -41,7 +41,8 @@ def invite(
     if study.state is StudyState.DRAFT and not renew:
         if not (people or count or open_link):
             raise CoxaError("Name the people to invite, or give --count or --open-link.")
-        links.check_invitation(study, count=count, adjudicator=adjudicator)
+        with opened.read() as session:
+            links.check_invitation(session, study, people, count=count, adjudicator=adjudicator)
         study = open_study(opened, study)
         remark(
             "\n".join(

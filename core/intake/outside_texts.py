@@ -1,12 +1,10 @@
 """Importing what other systems wrote about cases, for studies to use as arms."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session, selectinload
 
 from core.intake import columns as vocabulary
@@ -14,36 +12,38 @@ from core.intake.entries import EXAMINATION_KEYS, Cells
 from core.intake.file_names import stated_name
 from core.intake.register import Key
 from core.intake.scrubbing import scrub
+from core.intake.text_columns import SYSTEM_COLUMNS, TextColumns
 from core.parallel import batched
 from core.pseudonyms import Pseudonyms
 from core.reports.language import guess_language
-from core.tables import Table, is_missing, read_table
-from core.tables.table import line_error
+from core.tables import read_table
 from core.workspace import Workspace
 from db import Case, Identifier, Text
 from domain.errors import CoxaError
-from domain.records import MODEL, ORIGINAL, IdentifierKind, TextKind
-from domain.wording import counted
+from domain.records import IdentifierKind, TextKind
+from domain.wording import bare, counted
 
-SYSTEM_COLUMNS = ("arm", "system", "model", "source", "writer")
 KEY_KINDS = EXAMINATION_KEYS | {"file": IdentifierKind.FILE}
-MAX_SYSTEMS, MAX_SYSTEM_NAME, MAX_TEXT = 50, 50, 20_000
+MAX_SYSTEMS = 50
 CASES_A_QUERY = 500
-WORD = re.compile(r"[^\W\d_]{3}")
 
 
 @dataclass
 class OutsideTexts:
     systems: Counter[str] = field(default_factory=Counter)  # with their numbers of texts
     unmatched_lines: list[int] = field(default_factory=list)
+    unused_columns: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
         read = ", ".join(
             f"{counted(count, 'text')} from '{system}'" for system, count in self.systems.items()
         )
-        if not (lines := self.unmatched_lines):
-            return f"Read {read}."
-        return f"Read {read}. No case was found for {counted(len(lines), 'row')}, from line {lines[0]}."
+        said = [f"Read {read}."]
+        if lines := self.unmatched_lines:
+            said.append(f"No case was found for {counted(len(lines), 'row')}, from line {lines[0]}.")
+        if self.unused_columns:
+            said.append(f"Columns left out: {', '.join(self.unused_columns)}.")
+        return " ".join(said)
 
 
 def import_outside_texts(workspace: Workspace, path: Path, *, encoding: str | None = None) -> OutsideTexts:
@@ -55,11 +55,14 @@ def import_outside_texts(workspace: Workspace, path: Path, *, encoding: str | No
             f"{table.name} has no column that says which case a text is about; "
             "name one case, accession_number, study_uid or file."
         )
-    outcome = OutsideTexts()
+    layout = TextColumns.of(table, columns)
+    outcome = OutsideTexts(unused_columns=layout.unused)
+    spellings = {bare(system): system for system in outside_systems(workspace)}
     texts: dict[int, dict[str, str]] = defaultdict(dict)
     with workspace.read() as session:
         finder = _Finder(session, workspace.pseudonyms)
-    for cells, system, body in _stated_texts(table, columns):
+    for row, stated, body in layout.texts(table):
+        cells, system = Cells(table.name, row, columns), spellings.setdefault(bare(stated), stated)
         if (case_id := finder.case_of(cells)) is None:
             outcome.unmatched_lines.append(cells.row.line)
         elif texts[case_id].setdefault(system, body) != body:
@@ -77,6 +80,12 @@ def import_outside_texts(workspace: Workspace, path: Path, *, encoding: str | No
                 for system, body in texts[case.id].items():
                     _append(case, system, scrub(body, case, workspace.pseudonyms))
     return outcome
+
+
+def outside_systems(workspace: Workspace) -> list[str]:
+    named = select(Text.writer).where(Text.kind == TextKind.OUTSIDE).group_by(Text.writer)
+    with workspace.read() as session:
+        return list(session.scalars(named.order_by(func.min(Text.id))))
 
 
 class _Finder:
@@ -100,39 +109,6 @@ class _Finder:
         if found and len(cases := set.intersection(*found)) != 1:
             raise cells.error("it matches several cases; use the codes that `coxa cases` lists")
         return cases.pop() if found else None
-
-
-def _stated_texts(table: Table, columns: dict[str, str]) -> Iterator[tuple[Cells, str, str]]:
-    """A row for each text, with its system in a column; or a column for each system."""
-    system_column = next((name for name in SYSTEM_COLUMNS if name in table.columns), None)
-    others = (name for name in table.columns if name not in {system_column, *columns.values()})
-    prose = [name for name in others if _holds_prose(table, name)]
-    if "report" in columns and (not prose or (system_column and columns["report"] == "text")):
-        prose = [columns["report"]]
-    if not prose or (system_column and len(prose) > 1):
-        raise CoxaError(f"{table.name} does not say which column holds the texts; name it text.")
-    for row in table.rows:
-        for column in prose:
-            if is_missing(body := row.cells[column]):
-                continue
-            unnamed = Path(table.name).stem[:MAX_SYSTEM_NAME] if column == columns.get("report") else column
-            system = " ".join((row.cells[system_column] if system_column else unnamed).split())
-            if not 0 < len(system) <= MAX_SYSTEM_NAME:
-                raise line_error(
-                    table.name, row.line, f"a system needs a name of 1 to {MAX_SYSTEM_NAME} characters"
-                )
-            if len(body) > MAX_TEXT:
-                raise line_error(table.name, row.line, f"the text is longer than {MAX_TEXT:,} characters")
-            yield (
-                Cells(table.name, row, columns),
-                f"{system} (table)" if system in (ORIGINAL, MODEL) else system,
-                body,
-            )
-
-
-def _holds_prose(table: Table, column: str) -> bool:
-    cells = [row.cells[column] for row in table.rows if not is_missing(row.cells[column])]
-    return 2 * sum(len(cell.split()) > 1 and bool(WORD.search(cell)) for cell in cells) > len(cells)
 
 
 def _append(case: Case, system: str, body: str) -> None:

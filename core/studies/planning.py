@@ -42,6 +42,10 @@ def plan_study(workspace: Workspace, study: Study, expected: Expectations, *, ru
     margin = usual_expectations(protocol).difference
     if len(items) > MAX_SIMULATED_ITEMS and not protocol.assignment.per_rater:
         raise CoxaError(f"The planner simulates {MAX_SIMULATED_ITEMS:,} items a rater at most.")
+    if protocol.assignment.per_item:
+        raise CoxaError(
+            "The planner adds raters freely, so it cannot plan a study that limits the raters for an item."
+        )
     compared = [item for item in items if item.arm in protocol.compared[:2]]
 
     def powers(difference: float) -> list[Power]:
@@ -54,6 +58,10 @@ def plan_study(workspace: Workspace, study: Study, expected: Expectations, *, ru
             return plan_readers(readings, runs=runs)
         quota = protocol.assignment.per_rater
         lowest, highest = _scale(protocol)
+        if not all(lowest < mean < highest for mean in (expected.mean, expected.mean + difference)):
+            raise CoxaError(
+                f"The mean, with and without the difference, must lie between {lowest} and {highest}."
+            )
         scale = expected.spread * (highest - lowest) / (USUAL.points - 1)
         sizes, cases = Counter(item.arm for item in compared), len({item.case_id for item in compared})
         if len(sizes) < 2:

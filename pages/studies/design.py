@@ -1,7 +1,5 @@
 """A draft: its form beside its sample and preview. Every valid change is saved at once."""
 
-import secrets
-
 import streamlit as st
 
 from core.studies.lifecycle import delete_draft, open_study, revise_study, with_outside_arms
@@ -9,25 +7,36 @@ from core.studies.protocol import checked
 from core.studies.stored import find_study, protocol_of
 from core.workspace import open_workspace
 from db import Study
+from domain.errors import CoxaError
 from pages.session import go_to
 from pages.studies.protocol_form import ProtocolForm
 from pages.studies.uploads import TEXTS_HELP, import_uploaded_texts, tell_what_was_imported
-from pages.widgets.markup import markup, showing_refusals
+from pages.widgets.markup import markup, notice, showing_refusals
 
 
 def render(study: Study) -> None:
     workspace = open_workspace()
     left, right = st.columns([6, 5], gap="large")
+    form: ProtocolForm | None = st.session_state.get("protocol_form")
+    overtaken = form is not None and form.study_id == study.id and form.saved != study.protocol
+    if form is None or overtaken or form.study_id != study.id:
+        form = st.session_state.protocol_form = ProtocolForm(study)
     with left:
-        problem = st.container()
-        form = _form_for(study)
         settings, beside_arms = form.draw()
     is_saved = False
-    with problem, showing_refusals("not_saved"):
-        if (protocol := checked(settings)) != protocol_of(study):
-            study = revise_study(workspace, study, protocol)
-            form.saved = study.protocol
-        is_saved = True
+    with st.container(key="unsaved"):
+        try:
+            if overtaken:
+                raise CoxaError(
+                    "This draft was changed elsewhere. It is shown as it now stands; repeat your last step."
+                )
+            # As text, since the order of options counts.
+            if (protocol := checked(settings)).model_dump_json() != protocol_of(study).model_dump_json():
+                study = revise_study(workspace, study, protocol)
+                form.saved = study.protocol
+            is_saved = True
+        except CoxaError as error:
+            notice(f"Not saved. {error}", key="not_saved", problem=True)
     with beside_arms, showing_refusals("not_imported"):
         if table := st.file_uploader(
             "Add other systems' texts", help=TEXTS_HELP, key=f"texts_{form.edition}"
@@ -47,21 +56,13 @@ def render_frozen(study: Study) -> None:
     _sample_and_preview(study)
 
 
-def _form_for(study: Study) -> ProtocolForm:
-    """A new one when its widgets have been forgotten, or when someone else has changed the draft."""
-    form: ProtocolForm | None = st.session_state.get("protocol_form")
-    if form is None or form.saved != study.protocol or not form.is_on_screen:
-        form = st.session_state.protocol_form = ProtocolForm(study.protocol, secrets.token_hex(4))
-    return form
-
-
 def _actions(study: Study, *, can_open: bool) -> None:
     workspace, buttons = open_workspace(), st.container(horizontal=True)
     with st.container(), showing_refusals("not_opened"):
         with buttons.popover("Open the study", type="primary", disabled=not can_open):
             st.write("Its questions, texts and sample can no longer be changed after this.")
             opening = st.button("Open it now", type="primary")
-        if opening:
+        if opening and can_open:
             open_study(workspace, study)
             st.rerun()
         if buttons.button("Draw again", help="With the same seed, from the cases as they are now."):
@@ -69,6 +70,7 @@ def _actions(study: Study, *, can_open: bool) -> None:
             st.rerun()
         if buttons.popover("Delete").button("Delete this draft"):
             delete_draft(workspace, study)
+            del st.session_state.protocol_form
             go_to("studies")
 
 

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from itertools import count
 from typing import Any
 
 import streamlit as st
@@ -32,14 +33,13 @@ class Fields:
     def number(
         self, name: str, label: str, *, step: float = 1, empty: str | None = None, **options: Any
     ) -> None:
-        """With a word for `empty`, it can be left so."""
+        """`empty` says what leaving it so means."""
         # Only a widget whose default is None can be emptied, so its first value goes by the session.
         st.session_state.setdefault(
             self.key(name), None if self.values[name] is None else type(step)(self.values[name])
         )
-        default: Any = None if empty else "min"
         self.values[name] = st.number_input(
-            label, value=default, step=step, placeholder=empty, key=self.key(name), **options
+            label, value=None, step=step, placeholder=empty, key=self.key(name), **options
         )
 
     def choice(self, name: str, label: str, names: Mapping[Any, str], **options: Any) -> None:
@@ -64,7 +64,12 @@ class Fields:
             del entries[index], tags[index]
 
         def add() -> None:
-            entries.append(dict(new))
+            naming = next(iter(new))  # its first setting tells an entry from the others
+            names = (f"{new[naming]}_{number}" for number in count(1))
+            taken = {
+                each.get(naming) for rows in self.values.values() if isinstance(rows, list) for each in rows
+            }
+            entries.append({**new, naming: next(name for name in names if name not in taken)})
             tags.append(secrets.token_hex(4))
 
         for index, (entry, tag) in enumerate(zip(entries, tags, strict=True)):
@@ -73,5 +78,6 @@ class Fields:
                 line = st.container(horizontal=True, vertical_alignment="bottom")
                 draw(fields, line)
                 line.button("Up", key=fields.key("up"), on_click=move_up, args=(index,), disabled=not index)
-                line.button("Remove", key=fields.key("remove"), on_click=remove, args=(index,))
+                sure = line.popover("Remove", key=fields.key("sure"))
+                sure.button("Remove it", key=fields.key("remove"), on_click=remove, args=(index,))
         st.button(adding, key=self.key(f"{name}.add"), on_click=add)

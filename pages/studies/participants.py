@@ -35,7 +35,8 @@ def render(study: Study) -> None:
 
 def _invite(study: Study) -> None:
     design, is_open = protocol_of(study).design, study.state is StudyState.OPEN
-    with st.form("invite", clear_on_submit=True):
+    # A new key empties the form, which a refusal must not do.
+    with st.form(f"invite_{st.session_state.setdefault('invitations_made', 0)}"):
         hint = "A user's name ties the link to their account, and hides blinded cases from it."
         names = st.text_area("Invite by name, one on each line", help=hint, height=90).splitlines()
         count = st.number_input("Or links without a name", 0, 1000) if design is Design.RATING else 0
@@ -46,6 +47,8 @@ def _invite(study: Study) -> None:
             with showing_refusals("not_invited"):
                 people = list(filter(str.strip, names))
                 links.invite(open_workspace(), study, people, count=count, adjudicator=adjudicator)
+                st.session_state.invitations_made += 1
+                st.rerun()
 
 
 def _open_link(study: Study) -> None:

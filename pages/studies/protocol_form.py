@@ -1,18 +1,19 @@
 """A protocol's settings as widgets."""
 
-from collections.abc import Mapping
+import secrets
 from copy import deepcopy
 from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from core.studies.design.pool import outside_systems
+from core.intake.outside_texts import outside_systems
 from core.studies.protocol import MODEL, ORIGINAL, Design, Formatting, Layout, Method
 from core.workspace import open_workspace
+from db import Study
 from domain.findings import Language
 from pages.studies.form_fields import Fields
-from pages.studies.question_form import NEW_QUESTION, question_fields
+from pages.studies.question_form import NEW_QUESTION, as_its_kind, question_fields
 
 LANGUAGES = {Language.ENGLISH: "English", Language.DUTCH: "Dutch"}
 LAYOUTS = {Layout.APART: "One at a time, to compare the arms", Layout.TOGETHER: "Side by side"}
@@ -30,13 +31,9 @@ QUESTION_LISTS = {"questions": "About each item", "background": "Beforehand", "f
 
 
 class ProtocolForm:
-    def __init__(self, stored: Mapping[str, Any], edition: str) -> None:
-        self.saved, self.edition = stored, edition
-        self._fields = Fields(deepcopy(dict(stored)), edition)
-
-    @property
-    def is_on_screen(self) -> bool:
-        return f"{self.edition}.name" in st.session_state
+    def __init__(self, study: Study) -> None:
+        self.study_id, self.saved, self.edition = study.id, study.protocol, secrets.token_hex(4)
+        self._fields = Fields(deepcopy(study.protocol), self.edition)
 
     def draw(self) -> tuple[dict[str, Any], DeltaGenerator]:
         """Returns the settings as they now stand, and the place beneath the arms."""
@@ -53,7 +50,8 @@ class ProtocolForm:
             self._sampled()
         with told:
             self._told()
-        return self._fields.values, shown
+        values = self._fields.values
+        return values | {name: list(map(as_its_kind, values[name])) for name in QUESTION_LISTS}, shown
 
     def _shown(self) -> None:
         sources = {ORIGINAL: "The original report", MODEL: "Coxa's generated report"}
@@ -73,17 +71,17 @@ class ProtocolForm:
             with row:
                 arm.text("name", "Arm")
                 arm.choice("source", "Text", sources)
-                arm.number("share", "Share", width=70)
+                arm.number("share", "Share", width=90)
 
-        self._fields.rows("arms", arm_fields, {"name": "another", "source": MODEL, "share": 1}, "Add an arm")
+        self._fields.rows("arms", arm_fields, {"name": "arm", "source": MODEL, "share": 1}, "Add an arm")
 
     def _sampled(self) -> None:
         sampling, assignment, analysis = map(self._fields.part, ("sampling", "assignment", "analysis"))
         is_crossover = self._fields.values["design"] == Design.CROSSOVER
         with st.container(horizontal=True):
             sampling.choice("method", "Sample", METHODS)
-            sampling.number("size", "Size", width=110, help="Texts in a matched sample, cases in any other.")
-            self._fields.number("seed", "Seed", width=110)
+            sampling.number("size", "Size", width=120, help="Texts in a matched sample, cases in any other.")
+            self._fields.number("seed", "Seed", width=130)
         with st.container(horizontal=True, vertical_alignment="bottom"):
             sampling.number(
                 "fracture_share", "Share of fractures", step=0.05, empty="As in the cohort", width=190

@@ -16,11 +16,17 @@ KINDS = {
     QuestionKind.NUMBER: "Whole number",
     QuestionKind.TEXT: "Free text",
 }
+OWN_SETTINGS = {
+    QuestionKind.LIKERT: ("points", "low", "high"),
+    QuestionKind.CONFIDENCE: ("low", "high"),
+    QuestionKind.CHOICE: ("options",),
+}
+KEYED = " = "
 USUAL_POINTS = 7
 NEW_QUESTION: dict[str, Any] = {
-    "key": "new_question",
+    "key": "q",
     "kind": QuestionKind.LIKERT,
-    "prompt": "",
+    "prompt": "A new question",
     "points": USUAL_POINTS,
     "low": "",
     "high": "",
@@ -32,38 +38,40 @@ NEW_QUESTION: dict[str, Any] = {
 def question_fields(question: Fields, first_line: DeltaGenerator) -> None:
     values = question.values
     with first_line:
-        question.text("key", "Column name")
+        question.text("key", "Key, for exports")
         question.choice("kind", "Kind", KINDS)
         question.toggle("required", "Required")
     question.text("prompt", "Question")
-    is_likert = values["kind"] == QuestionKind.LIKERT
-    values["points"] = (values["points"] or USUAL_POINTS) if is_likert else 0
-    if is_likert or values["kind"] == QuestionKind.CONFIDENCE:
+    if values["kind"] in (QuestionKind.LIKERT, QuestionKind.CONFIDENCE):
         with st.container(horizontal=True):
-            if is_likert:
+            if values["kind"] == QuestionKind.LIKERT:
+                values["points"] = USUAL_POINTS if values["points"] == 0 else values["points"]
                 question.number("points", "Points", width=80)
             question.text("low", "The lowest means")
             question.text("high", "The highest means")
-    else:
-        values["low"] = values["high"] = ""
-    values["options"] = _options(question) if values["kind"] == QuestionKind.CHOICE else {}
+    if values["kind"] == QuestionKind.CHOICE:
+        values["options"] = _options(question)
+
+
+def as_its_kind(question: dict[str, Any]) -> dict[str, Any]:
+    """The form remembers what another kind had, in case it is chosen again."""
+    own = OWN_SETTINGS.get(question["kind"], ())
+    return {
+        name: value for name, value in question.items() if name in ("key", "kind", "prompt", "required", *own)
+    }
 
 
 def _options(question: Fields) -> dict[str, str]:
-    """An option that reads as before keeps the key that it is stored by."""
-    options: dict[str, str] = question.values["options"]
+    lines = (
+        label if key == label else f"{key}{KEYED}{label}" for key, label in question.values["options"].items()
+    )
+    hint = f"Write value{KEYED}wording to store an answer under a short value."
     typed = st.text_area(
         "Options, one on each line",
-        "\n".join(options.values()),
+        "\n".join(lines),
         key=question.key("options"),
         height="content",
+        help=hint,
     )
-    labels = list(filter(None, map(str.strip, typed.splitlines())))
-    keys = {label: key for key, label in options.items()}
-    if len(labels) == len(options) and set(labels) != set(keys):  # reworded in place
-        keys = {
-            new: key
-            for new, (key, old) in zip(labels, options.items(), strict=True)
-            if key != old and old not in labels
-        } | keys
-    return {keys.get(label, label): label for label in labels}
+    options = (line.strip().partition(KEYED) for line in typed.splitlines() if line.strip())
+    return {key.strip(): label.strip() or key for key, _, label in options}

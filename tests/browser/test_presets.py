@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from core.case_list import list_cases
+from core.studies.stored import find_study
 from tests.browser.studies import (
     PHONE,
     begin,
@@ -142,7 +143,10 @@ def test_a_protocol_file_a_mistake_and_the_planner(page, server, source):
     expect(page.get_by_role("heading", name="<b>*mine*</b>")).to_be_visible()
     page.get_by_role("tab", name="Questions").click()
     page.get_by_role("button", name="Add a question").first.click()
-    expect(page.get_by_text("questions 3 prompt")).to_be_visible()
+    expect(page.get_by_label("Question", exact=True).nth(2)).to_have_value("A new question")
+    page.get_by_label("Question", exact=True).nth(2).fill("")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("'questions 3 prompt': it is empty")).to_be_in_viewport()
     expect(page.get_by_role("button", name="Open the study")).to_be_disabled()
     page.get_by_label("Question", exact=True).nth(2).fill("Was it hard?")
     page.keyboard.press("Enter")
@@ -153,3 +157,27 @@ def test_a_protocol_file_a_mistake_and_the_planner(page, server, source):
     section(page, "Design")
     page.get_by_role("tab", name="Questions").click()
     expect(page.get_by_label("Question", exact=True).nth(2)).to_have_value("Was it hard?")
+
+
+def test_options_keep_their_values_and_their_order_and_a_second_tab_is_told(page, server, workspace):
+    create(page, server, "labelling")
+    other = page.context.new_page()
+    other.goto(page.url)
+    other.get_by_text("As a rater sees it").wait_for()
+    page.get_by_role("tab", name="Questions").click()
+    options = page.get_by_role("textbox", name="Options").nth(2)
+    expect(options).to_have_value("yes = Yes\nno = No\nunknown = Cannot tell")
+    options.fill("unknown = Cannot tell\nno = No\nyes = Yes")
+    with page.expect_request(lambda request: "/preview?" in request.url):
+        options.blur()
+    other.get_by_role("button", name="Open the study").click()
+    other.get_by_role("button", name="Open it now").click()
+    expect(other.get_by_text("changed elsewhere")).to_be_visible()
+    options.fill("Undisplaced\nDisplaced\nCannot tell")
+    options.blur()
+    expect(page.get_by_text("'displaced' becomes the label")).to_be_in_viewport()
+    study = find_study(workspace, "labelling")
+    assert (study.state, list(study.protocol["questions"][2]["options"])) == (
+        "draft",
+        ["unknown", "no", "yes"],
+    )

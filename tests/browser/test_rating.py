@@ -122,17 +122,21 @@ def test_a_link_opens_nothing_but_its_own_pages(page, server, workspace):
 
 
 def test_by_keyboard_alone_in_dutch(page, server, workspace):
+    def press(keys):
+        page.wait_for_timeout(600)  # as a person would look before pressing Enter
+        moves_on(page, lambda: [page.keyboard.press(key) for key in keys.split()])
+
     study = opened(workspace, language="nl", assignment={"per_rater": 2})
     page.goto(link_to(server, workspace, study))
     for keys in ("Tab Enter", "2 4 Tab 1 1 Enter", "Enter", "7 6 5 Enter"):
-        moves_on(page, lambda keys=keys: [page.keyboard.press(key) for key in keys.split()])
+        press(keys)
     page.keyboard.press("3")
     page.keyboard.press("Enter")
     expect(page.get_by_role("alert")).to_have_text(
         "Beantwoord deze vraag: De formulering past bij een medisch verslag."
     )
-    for keys in ("Space ArrowRight Tab 4 Enter", "Control+Enter"):
-        moves_on(page, lambda keys=keys: [page.keyboard.press(key) for key in keys.split()])
+    for keys in ("Space ArrowRight Tab 4 Enter Enter", "Control+Enter"):
+        press(keys)
     expect(page.get_by_text("Dank u wel")).to_be_visible()
     first, second = ratings(workspace, study)
     assert first.rater.background == {"age": 24, "gender": "woman", "internship": 1}

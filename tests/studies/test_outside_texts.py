@@ -7,6 +7,7 @@ from core.intake.outside_texts import import_outside_texts
 from db import Text
 from domain.errors import CoxaError
 from domain.records import TextKind
+from tests.studies.support import draft
 from tests.support import stored_bytes, table
 
 
@@ -36,11 +37,30 @@ def read(workspace, source):
             "llama",
         ),
         ([["accession", "text"], ["101", "It is whole."]], "gpt"),
+        ([["accession", "text", "checked"], ["101", "It is whole.", "by a colleague"]], "gpt"),
+        (
+            [
+                ["accession", "prompt", "t5", "made", "original"],
+                ["101", "Sum up:", "It is whole.", "14 Mar 2020", "No fracture."],
+            ],
+            "t5",
+        ),
+        ([["accession", "source", "summary"], ["101", "No fracture.", "It is whole."]], "summary"),
         ([["accession", "arm", "text"], ["101", "original", "It is whole."]], "original (table)"),
     ],
 )
 def test_long_and_wide_tables_give_the_same_text(read, rows, writer):
     assert read(*rows)[0] == [(1, writer, "1", "It is whole.")]
+
+
+def test_a_system_is_one_however_it_is_spelt(read, workspace):
+    _, outcome = read(
+        ["accession", "system", "text"], ["101", "GPT-4o", "It is whole."], ["A2", "gpt 4O.", "It is not."]
+    )
+    assert outcome.systems == {"GPT-4o": 2}
+    assert read(["accession", "GPT-4o"], ["101", "It is fine."])[1].systems == {"GPT-4o": 1}
+    study = draft(workspace, "summary-check", arms=[{"name": "a", "source": "gpt4o"}])
+    assert study.case_flow["Eligible cases"] == 2
 
 
 def test_cases_go_by_their_codes_too_and_the_unmatched_are_counted(read, workspace):

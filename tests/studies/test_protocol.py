@@ -61,6 +61,11 @@ def test_a_file_from_notepad_reads_like_any_other():
     assert from_toml(OWN.replace("\n", "\r\n").encode("utf-8-sig"), seed=1) == from_toml(OWN.encode(), seed=1)
 
 
+def test_numbers_serve_as_text_and_the_language_in_capitals():
+    protocol = from_toml(b'preset = "labelling"\nlanguage = "NL"\nconsent_version = 2\nethics = 2024')
+    assert (protocol.language, protocol.consent_version, protocol.ethics) == ("nl", "2", "2024")
+
+
 def test_the_manuals_example_is_a_protocol():
     example = re.search(r"```toml\n(.*?)```", (ROOT / "docs" / "protocols.md").read_text("utf-8"), re.DOTALL)[
         1

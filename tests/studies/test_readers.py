@@ -105,9 +105,21 @@ def test_a_withdrawn_readers_labels_no_longer_count(workspace, cases):
     readers = [Rater(workspace, study, name) for name in "ab"]
     for reader in readers:
         reader.work()
+    judge = Rater(workspace, study, "judge", adjudicator=True)
     close_study(workspace, study)
     taking.withdraw(workspace, readers[0].token)
     assert label_of(workspace, list_items(workspace, study)[0].case_id)[0] is LabelSource.IMPORTED
+    assert len(judge.work()) == 1
+
+
+def test_a_reader_stays_on_call_while_another_holds_a_case(workspace, cases):
+    study = opened(workspace, "labelling", sampling={"size": 2})
+    first, absent, last = (Rater(workspace, study, name) for name in "abc")
+    first.work()
+    absent.begin()
+    assert (len(last.work()), last.look().step) == (1, Step.NOTHING)
+    links.revoke(workspace, study, "b")
+    assert (len(last.work()), last.look().step) == (1, Step.DONE)
 
 
 def test_the_truth_never_comes_from_a_crossovers_own_readers(workspace, cases, clinician):

@@ -13,7 +13,7 @@ from core.studies.exports import Export, export
 from core.studies.lifecycle import close_study
 from core.studies.loading import load_record
 from core.studies.running import entrance, links, taking
-from core.studies.running.forms import UnansweredError
+from core.studies.running.forms import Form, UnansweredError
 from core.studies.running.progress import link_list, study_progress
 from core.studies.running.screens import Step
 from db import Participant, Submission, Task, now
@@ -180,7 +180,7 @@ def test_a_rater_never_sees_or_answers_for_another(workspace, cases):
 def test_a_user_with_two_roles_gets_one_link_and_one_row_an_answer(workspace, study):
     add_user(workspace, "Both", PASSWORD, Role.RESEARCHER)
     Rater(workspace, study, "both").work()
-    with pytest.raises(CoxaError, match="has a link to this study already"):
+    with pytest.raises(CoxaError, match="two links to this study"):
         Rater(workspace, study, " BOTH ")
     record = load_record(workspace, study)
     assert (len(record.raters), len(record.ratings)) == (1, 6)
@@ -314,3 +314,30 @@ def test_themes_merge_spellings_and_a_changed_comment_is_uncoded(workspace, case
     ]
     rater.answer(rater.look(back_to=screen.previous), explanation="On second thoughts.")
     assert [comment.themes for comment in list_comments(workspace, study)] == [["Wrong side"], []]
+
+
+def test_a_tab_that_is_only_left_open_does_not_erase_a_draft(workspace, study):
+    rater = Rater(workspace, study)
+    idle = Form(ticket=rater.begin().ticket, edited=False)
+    taking.save_draft(workspace, rater.token, rater.form(language="6"))
+    taking.save_draft(workspace, rater.token, idle)
+    assert rater.look().fields["language"] == "6"
+
+
+def test_a_change_that_was_left_unsaved_comes_up_again(workspace, study):
+    rater = Rater(workspace, study)
+    second = rater.look(back_to=rater.answer(rater.answer(rater.begin())).previous)
+    taking.save_draft(workspace, rater.token, rater.form(second, language="7"))
+    screen = rater.answer(rater.look(back_to=second.previous))
+    assert (screen.number, screen.fields["language"]) == (2, "7")
+    assert "not saved" in screen.notice
+    assert rater.answer(screen, language="7").number == 3
+
+
+def test_everyone_gets_their_attention_check_when_the_quota_exceeds_the_pool(workspace, cases):
+    study = opened(
+        workspace, "summary-check", sampling={"size": 3}, assignment={"per_rater": 100, "attention_checks": 1}
+    )
+    for _ in range(4):
+        Rater(workspace, study).work()
+    assert [rater.checks for rater in load_record(workspace, study).raters] == [1] * 4

@@ -200,3 +200,27 @@ def test_a_deleted_draft_leaves_nothing_and_names_are_unique(workspace, cases):
     with workspace.read() as session:
         assert session.scalar(select(Text).filter_by(kind=TextKind.SHOWN)) is None
     assert list_studies(workspace) == []
+
+
+def test_random_cases_fill_in_for_a_stratum_that_has_run_out(workspace, source):
+    copies = [[f"A{case.index}", case.report] for case in fill(workspace, source, 60)]
+    import_outside_texts(workspace, table(source / "t.csv", ["accession", SYSTEM], *copies))
+    study = opened(workspace, "medical-content", sampling={"size": 24})
+    strata = {item.texts[0].text.body: item.stratum for item in list_items(workspace, study)}
+    for _ in range(6):
+        screens = Rater(workspace, study).work()
+        assert Counter(strata[screen.exhibit.passages[0].body] for screen in screens) == {
+            "long": 1,
+            "random": 3,
+        }
+
+
+def test_a_summary_is_checked_whole(workspace, source, cases):
+    summary = "Your hip is broken.\nAdvice: do not walk on it.\nConclusion: you need surgery."
+    import_outside_texts(workspace, table(source / "t.csv", ["accession", "lay"], ["A1", summary]))
+    arms = [{"name": "lay", "source": "lay"}]
+    assert (
+        list_items(workspace, draft(workspace, "summary-check", arms=arms))[0].texts[1].text.body == summary
+    )
+    shortened = draft(workspace, "summary-check", name="uniform", arms=arms, show={"formatting": "uniform"})
+    assert "drops sections" in shortened.warnings[-1]

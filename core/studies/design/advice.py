@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
-from core.studies.design.formatting import shown
+from core.studies.design.formatting import loses_sections, shown
 from core.studies.design.giveaways import giveaways
 from core.studies.design.sampling import Pick
-from core.studies.protocol import MODEL, Design, Method, Protocol
+from core.studies.protocol import MODEL, ORIGINAL, Design, Method, Protocol
 from core.studies.protocol.model import DIFFERING, LONG, PURPOSIVE_SET
 from domain.wording import counted
 
@@ -38,6 +38,9 @@ def warnings(picks: Sequence[Pick], protocol: Protocol, *, copies: int) -> Itera
         yield "Coxa's generated report is not a summary. To study summaries, add them from a table."
     if copies:
         yield f"Flagged as copies of reports that a model may have learnt: {counted(copies, 'item')}."
+    written = (pick.case.texts[arm.source] for pick in picks for arm in pick.arms if arm.source != ORIGINAL)
+    if shortened := sum(loses_sections(text.body, text.formatting) for text in written):
+        yield f"Formatting drops sections such as advice from {counted(shortened, 'generated text')}."
     if protocol.shows_model_output and len(models := {pick.case.model for pick in picks}) > 1:
         yield f"The cases were predicted by {len(models)} different models; predict them all with one."
     if protocol.show.blinded and len(protocol.arms) > 1:

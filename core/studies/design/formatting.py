@@ -5,6 +5,7 @@ import re
 from core.reports.sections import SectionKind, plain_text, split_sections
 from core.studies.protocol import Formatting
 
+_KEPT = (SectionKind.FINDINGS, SectionKind.CONCLUSION)
 _BREAK = re.compile(r"\n[ \t]*\n|(?:^|\n)[ \t]*(?:[-*•–]|\d{1,2}[.)])[ \t]+")  # noqa: RUF001
 _SENTENCE_START = re.compile(r"(?<=[.!?] )\w")
 _PUNCTUATION = re.compile(r"[.,;:!?](?!\d)")
@@ -15,10 +16,15 @@ def frozen(body: str, formatting: Formatting) -> str:
     if formatting is Formatting.AS_WRITTEN:
         return body
     text = plain_text(body)
-    kept = (SectionKind.FINDINGS, SectionKind.CONCLUSION)
-    sections = [text[part.start : part.end] for part in split_sections(text) if part.kind in kept]
+    sections = [text[part.start : part.end] for part in split_sections(text) if part.kind in _KEPT]
     passages = (passage for section in sections or [text] for passage in _BREAK.split(section))
     return " ".join(_as_sentences(passage) for passage in passages if passage.strip())
+
+
+def loses_sections(body: str, formatting: Formatting) -> bool:
+    if formatting is Formatting.AS_WRITTEN:
+        return False
+    return {part.kind in _KEPT for part in split_sections(plain_text(body))} == {True, False}
 
 
 def shown(stored: str, formatting: Formatting) -> str:

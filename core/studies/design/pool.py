@@ -6,18 +6,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from sqlalchemy import Row, func, select
+from sqlalchemy import Row, select
 from sqlalchemy.orm import Session
 
 from core.labels import best_label
 from core.reports import writer
 from core.studies.design.formatting import frozen, words
 from core.studies.protocol import MODEL, ORIGINAL, Design, Formatting, Protocol
-from core.workspace import Workspace
 from db import Case, Label, Patient, Prediction, StoredFilm, Text
 from db.queries import current_prediction_id
 from domain.findings import FractureType, Language
 from domain.records import Split, TextKind
+from domain.wording import bare
 
 LEARNT_FROM = (Split.TRAIN, Split.VALIDATION)
 
@@ -86,12 +86,6 @@ def gather_pool(session: Session, protocol: Protocol) -> tuple[list[Candidate], 
     return pool, flow | {"Eligible cases": len(pool)}
 
 
-def outside_systems(workspace: Workspace) -> list[str]:
-    named = select(Text.writer).where(Text.kind == TextKind.OUTSIDE).group_by(Text.writer)
-    with workspace.read() as session:
-        return list(session.scalars(named.order_by(func.min(Text.id))))
-
-
 def _sources(protocol: Protocol) -> list[str]:
     return list(dict.fromkeys([ORIGINAL] * protocol.show.original + [arm.source for arm in protocol.arms]))
 
@@ -146,7 +140,9 @@ def _texts(session: Session, protocol: Protocol) -> dict[int, dict[str, Source]]
         elif source == MODEL:
             query = query.where(Text.kind == TextKind.GENERATED)
         else:
-            query = query.where(Text.kind == TextKind.OUTSIDE, Text.writer == source)
+            writers = session.scalars(select(Text.writer).filter_by(kind=TextKind.OUTSIDE).distinct())
+            spellings = [name for name in writers if bare(name) == bare(source)]
+            query = query.where(Text.kind == TextKind.OUTSIDE, Text.writer.in_(spellings))
         for case_id, text_writer, version, language, body in session.execute(query):
             if body.strip():
                 texts[case_id][source] = Source(

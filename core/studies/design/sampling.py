@@ -19,6 +19,7 @@ from domain.findings import FractureType
 Drawn = TypeVar("Drawn")
 
 MIX_TOLERANCE = 0.05  # how far a type that has run out may fall below its share
+MIN_SEARCHED, SEARCHED_A_TEXT = 1000, 5  # cases of a type among which matches are looked for
 CALIPER_WORDS, CALIPER_SHARE = 2, 0.2  # lengths match within the larger of these
 
 
@@ -53,7 +54,10 @@ def _at_random(pool: list[Candidate], protocol: Protocol) -> list[Pick]:
 
 
 def _matched(pool: list[Candidate], protocol: Protocol) -> list[Pick]:
-    supplies = {finding: _matched_sets(cases, protocol.arms) for finding, cases in _by_finding(pool).items()}
+    searched = max(MIN_SEARCHED, SEARCHED_A_TEXT * protocol.sampling.size)
+    supplies = {
+        kind: _matched_sets(cases[:searched], protocol.arms) for kind, cases in _by_finding(pool).items()
+    }
     wanted = max(1, protocol.sampling.size // sum(arm.share for arm in protocol.arms))
     return [
         pick for picks in islice(_in_proportion(supplies, _mix(pool, protocol)), wanted) for pick in picks

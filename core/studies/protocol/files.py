@@ -25,6 +25,15 @@ PRESETS = {
 }
 MAX_BYTES = 1_000_000
 NO_LIMIT = 0  # TOML has no null, so this lifts a limit that the preset sets
+CAUSES = {
+    "extra_forbidden": "there is no such setting",
+    "missing": "it is missing",
+    "string_too_short": "it is empty",
+    "tuple_type": "it needs a list, so write its heading in double brackets",
+    "model_type": "it needs a table of settings, each as name = value",
+    "int_type": "it needs a whole number",
+    "float_type": "it needs a number",
+}
 LIMITS = frozenset({"per_rater", "per_item", "fracture_share", "margin"})
 
 
@@ -48,6 +57,8 @@ def from_toml(content: bytes, **settings: Any) -> Protocol:
         raise CoxaError("The protocol is not UTF-8 text; save it with that encoding.") from error
     except tomllib.TOMLDecodeError as error:
         raise CoxaError(f"The protocol is not valid TOML: {error}.") from error
+    if isinstance(settings.get("language"), str):
+        settings["language"] = settings["language"].lower()
     return from_preset(str(settings.pop("preset")), **settings) if "preset" in settings else checked(settings)
 
 
@@ -73,8 +84,7 @@ def checked(settings: Mapping[str, Any]) -> Protocol:
     except ValidationError as error:
         first = error.errors()[0]
         place = " ".join(str(step + 1 if isinstance(step, int) else step) for step in first["loc"])
-        cause = "there is no such setting" if first["type"] == "extra_forbidden" else first["msg"]
-        cause = cause.removeprefix("Value error, ")
+        cause = CAUSES.get(first["type"], first["msg"]).removeprefix("Value error, ")
         raise CoxaError(f"The protocol is wrong at '{place}': {cause[0].lower()}{cause[1:]}.") from error
     if fault := next(faults(protocol), None):
         raise CoxaError(fault)

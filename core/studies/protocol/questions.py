@@ -17,7 +17,13 @@ Line = Annotated[str, Field(min_length=1, max_length=500)]
 class Part(BaseModel):
     """A misspelt setting is an error, never a default."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True, allow_inf_nan=False)
+    model_config = ConfigDict(
+        frozen=True,
+        extra="forbid",
+        str_strip_whitespace=True,
+        allow_inf_nan=False,
+        coerce_numbers_to_str=True,
+    )
 
 
 class Ask(Part):

@@ -68,7 +68,7 @@ def _analysis(protocol: Protocol) -> Iterator[str]:
     elif protocol.compared and not (primary and analysis.margin):
         yield "A study that compares arms needs its primary question and margin fixed beforehand."
     elif primary and primary.bounds and analysis.margin:
-        span = 1 if protocol.design is Design.CROSSOVER else primary.bounds[1] - primary.bounds[0]
+        span = 0.5 if protocol.design is Design.CROSSOVER else primary.bounds[1] - primary.bounds[0]
         if analysis.margin >= span:
             yield f"The margin must be less than {span}, the whole range of what is compared."
 

@@ -10,28 +10,22 @@ from db import Item, Label, Participant, Study
 from domain.people import NotAllowedError, Person, Right
 from domain.records import StudyState
 
-HIDDEN = "This is hidden from you until you finish your part in a blinded study, or your link is revoked."
-
 
 def hidden_cases(person: Person) -> Select[int]:
     """Any of a study's cases may yet come their way, so all are hidden."""
-    unfinished = (
-        select(Participant.study_id)
-        .join(Study)
-        .where(
-            or_(Participant.user_id == person.id, Participant.viewer_id == person.id),
-            Participant.finished_at.is_(None),
-            ~Participant.revoked,
-            or_(Study.state == StudyState.OPEN, Participant.adjudicator),
-            Study.protocol["show"]["blinded"].as_boolean(),
-        )
-    )
-    return select(Item.case_id).where(Item.study_id.in_(unfinished)).correlate(None)
+    studies = _blinded_parts(person).with_only_columns(Participant.study_id)
+    return select(Item.case_id).where(Item.study_id.in_(studies)).correlate(None)
 
 
 def require_visible(session: Session, person: Person, case_ids: Select[int] | list[int]) -> None:
-    if session.scalar(hidden_cases(person).where(Item.case_id.in_(case_ids)).limit(1)):
-        raise NotAllowedError(HIDDEN)
+    holding = select(Item.study_id).where(Item.case_id.in_(case_ids))
+    if part := session.scalar(_blinded_parts(person).where(Participant.study_id.in_(holding)).limit(1)):
+        # A study's name may tell its arms, so raters are given its title.
+        name = part.study.name if person.may(Right.STUDY) else part.study.protocol["title"]
+        raise NotAllowedError(
+            f"This is hidden while you take part in the blinded study '{name}', as {part.code}. "
+            "Finish your part, or have that link revoked."
+        )
 
 
 def require_insight(workspace: Workspace, person: Person, study: Study) -> None:
@@ -57,6 +51,20 @@ def gave_the_truth(session: Session, study: Study, name: str, user_id: int | Non
     ).all()
     accounts = {*(a.user_id for a in authors), *(r.user_id for r in readers), *(r.viewer_id for r in readers)}
     return user_id in accounts - {None} or folded(name) in {folded(reader.name) for reader in readers}
+
+
+def _blinded_parts(person: Person) -> Select[Participant]:
+    return (
+        select(Participant)
+        .join(Study)
+        .where(
+            or_(Participant.user_id == person.id, Participant.viewer_id == person.id),
+            Participant.finished_at.is_(None),
+            ~Participant.revoked,
+            or_(Study.state == StudyState.OPEN, Participant.adjudicator),
+            Study.protocol["show"]["blinded"].as_boolean(),
+        )
+    )
 
 
 def _cases_of(study: Study) -> Select[int]:

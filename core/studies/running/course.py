@@ -66,13 +66,17 @@ def _among_items(
     if protocol.design is Design.CROSSOVER and participant.rotation is None:
         crossover.schedule(session, participant, protocol)
     task = slots.current_task(session, participant, protocol)
-    earlier = own_task(session, participant, back_to) if back_to else None
+    # A change that was left unsaved comes up again before anything new.
+    changed = select(Task).where(
+        Task.participant_id == participant.id, Task.revision > 0, Task.draft.is_not(None)
+    )
+    earlier = own_task(session, participant, back_to) if back_to else session.scalar(changed.limit(1))
     if earlier and earlier.revision and is_open_to(participant, earlier, protocol):
         task = earlier
     answered, total = slots.count_progress(session, participant, protocol)
     previous = _previous(session, participant, task) if protocol.assignment.changes else None
     if task is None:
-        if participant.adjudicator or not answered:
+        if participant.adjudicator or not answered or slots.may_come_free(session, participant, protocol):
             return plain_screen(Step.NOTHING, protocol, previous=previous)
         return plain_screen(Step.FEEDBACK, protocol, fields=participant.draft, previous=previous)
     if not task.shown_at and (resumes := crossover.washout_ends(session, task, protocol)) and now() < resumes:
@@ -84,6 +88,7 @@ def _among_items(
     return plain_screen(
         Step.ITEM,
         protocol,
+        notice=wording(protocol.language)["unsaved"] if task.revision and task.draft is not None else "",
         questions=item_questions(protocol, task.expected),
         fields=saved_fields(session, participant, task) if task.draft is None else task.draft,
         exhibit=exhibit(session, task.item, protocol),

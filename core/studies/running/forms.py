@@ -17,6 +17,7 @@ class Form(BaseModel):
     revision: int = 0
     seconds: float = Field(default=0, allow_inf_nan=False)
     fields: dict[str, str] = {}
+    edited: bool = True  # a tab that is only left open must not overwrite what was typed elsewhere
 
 
 class UnansweredError(CoxaError):
@@ -42,7 +43,9 @@ def as_draft(fields: Mapping[str, str], questions: Sequence[Ask]) -> dict[str, s
 
 def refusal(question: Ask, language: Language, *, is_empty: bool = True) -> UnansweredError:
     lowest, highest = question.bounds or (0, 0)
-    fault = "too_long" if question.kind is QuestionKind.TEXT else "out_of_range"
+    fault = {QuestionKind.TEXT: "too_long", QuestionKind.NUMBER: "no_number"}.get(
+        question.kind, "out_of_range"
+    )
     message = wording(language)["unanswered" if is_empty or question.options else fault]
     details = {"prompt": question.prompt, "lowest": lowest, "highest": highest, "limit": MAX_TEXT}
     return UnansweredError(message.format(**details), question.key)

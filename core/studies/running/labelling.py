@@ -56,9 +56,10 @@ def settle(session: Session, study: Study, item_ids: Collection[int] | None = No
             label = new_label(findings, LabelSource.ADJUDICATED)
             label.case_id, label.study_id = item.case_id, study.id
             session.add(label)
-    if closed and not session.scalar(items.where(Item.disputed).limit(1)):
-        adjudicators = update(Participant).filter_by(study_id=study.id, adjudicator=True, finished_at=None)
-        session.execute(adjudicators.values(finished_at=now()))
+    if closed:
+        work_is_left = session.scalar(items.where(Item.disputed).limit(1)) is not None
+        adjudicators = update(Participant).filter_by(study_id=study.id, adjudicator=True, withdrawn_at=None)
+        session.execute(adjudicators.values(finished_at=None if work_is_left else now()))
 
 
 def label_flow(session: Session, study: Study) -> dict[str, int]:

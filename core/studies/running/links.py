@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
@@ -12,10 +13,12 @@ from core.studies.design.approval import count_approved
 from core.studies.protocol import Design
 from core.studies.running.blinding import gave_the_truth
 from core.studies.running.slots import release_slots
+from core.studies.running.wording import wording
 from core.studies.stored import in_state, protocol_of
 from core.workspace import Workspace
 from db import Participant, Study
 from domain.errors import CoxaError
+from domain.findings import Language
 from domain.records import StudyState
 
 TAKE_PATH = "/take"
@@ -25,8 +28,8 @@ MAX_PARTICIPANTS = 10_000
 
 
 class DeadLinkError(CoxaError):
-    def __init__(self) -> None:
-        super().__init__("This link does not work, or no longer does. Ask the researcher for a new one.")
+    def __init__(self, study: Study | None = None) -> None:
+        super().__init__(wording(protocol_of(study).language if study else Language.ENGLISH)["dead_link"])
 
 
 def token_of(workspace: Workspace, seed: str) -> str:
@@ -41,12 +44,23 @@ def open_link(workspace: Workspace, study: Study) -> str | None:
     return study.link_seed and f"{OPEN_PATH}/{token_of(workspace, study.link_seed)}"
 
 
-def check_invitation(study: Study, *, count: int, adjudicator: bool) -> None:
+def check_invitation(
+    session: Session, study: Study, names: Sequence[str], *, count: int, adjudicator: bool
+) -> None:
     design = protocol_of(study).design
     if adjudicator and design is not Design.LABELLING:
         raise CoxaError("Only a labelling study has adjudicators.")
     if count and design is not Design.RATING:
         raise CoxaError("Invite readers by name, so that nobody is tested against their own labels.")
+    _next_numbers(session, study, len(names) + count)
+    taken = set(map(folded, session.scalars(select(Participant.name).filter_by(study_id=study.id))))
+    for name in map(checked_name, names):
+        user = find_user(session, name)
+        if folded(name) in taken:
+            raise CoxaError(f"{name} would get two links to this study; nobody was invited.")
+        if gave_the_truth(session, study, name, user.id if user else None):
+            raise CoxaError(f"{name} helped to label these cases, and so cannot be tested on them.")
+        taken.add(folded(name))
 
 
 def invite(
@@ -58,23 +72,15 @@ def invite(
     adjudicator: bool = False,
 ) -> list[Participant]:
     """A link for each name, and `count` without one. A user's name ties the link to their account."""
-    check_invitation(study, count=count, adjudicator=adjudicator)
     with workspace.write() as session:
         study = in_state(session, study, StudyState.OPEN, *[StudyState.CLOSED] * adjudicator)
-        taken = set(map(folded, session.scalars(select(Participant.name).filter_by(study_id=study.id))))
-        invited = []
-        for name, number in zip(
-            [*map(checked_name, names), *[""] * min(count, MAX_PARTICIPANTS)],
-            _next_numbers(session, study, len(names) + count),
-            strict=True,
-        ):
+        check_invitation(session, study, names, count=count, adjudicator=adjudicator)
+        numbers, invited = _next_numbers(session, study, len(names) + count), []
+        for number, name in zip_longest(numbers, map(checked_name, names)):
             user = find_user(session, name) if name else None
-            if name and folded(name) in taken:
-                raise CoxaError(f"{name} has a link to this study already.")
-            if name and gave_the_truth(session, study, name, user.id if user else None):
-                raise CoxaError(f"{name} helped to label these cases, and so cannot be tested on them.")
-            taken.add(folded(name))
-            participant = Participant(study_id=study.id, number=number, name=name, adjudicator=adjudicator)
+            participant = Participant(
+                study_id=study.id, number=number, name=name or "", adjudicator=adjudicator
+            )
             participant.user_id = user.id if user else None
             invited.append(_with_link(workspace, participant))
         session.add_all(invited)
@@ -120,11 +126,10 @@ def set_open_link(workspace: Workspace, study: Study, *, working: bool) -> Study
 
 
 def holder_of(session: Session, token: str) -> Participant:
-    if participant := session.scalar(
-        select(Participant).filter_by(token_hash=hash_token(token), revoked=False)
-    ):
-        return participant
-    raise DeadLinkError
+    participant = session.scalar(select(Participant).filter_by(token_hash=hash_token(token)))
+    if participant is None or participant.revoked:
+        raise DeadLinkError(participant.study if participant else None)
+    return participant
 
 
 def study_behind(session: Session, open_token: str) -> Study:

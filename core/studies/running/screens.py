@@ -95,8 +95,9 @@ def exhibit(session: Session, item: Item, protocol: Protocol) -> Exhibit:
     def heading(arm: str, position: int) -> str:
         if not show.blinded:
             return arm[0].upper() + arm[1:]
-        letter = chr(ord("A") + position - 1) if len(arms) > 1 else ""
-        return say["text"].format(letter=letter).strip() if len(item.texts) > 1 else ""
+        if len(arms) > 1:
+            return say["text"].format(letter=chr(ord("A") + position - 1))
+        return say["to_judge"] if show.original else ""
 
     passages = [
         Passage(say["report"], each.text.body)

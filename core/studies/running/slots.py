@@ -7,12 +7,12 @@ from itertools import count, cycle, islice
 from random import Random
 from typing import Any
 
-from sqlalchemy import ColumnElement, ScalarSelect, Select, exists, func, select, update
+from sqlalchemy import ColumnElement, Select, case, exists, func, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from core.studies.protocol import Design, Method, Protocol
-from core.studies.protocol.model import PURPOSIVE_SET
+from core.studies.protocol.model import PURPOSIVE_SET, RANDOM
 from db import Item, Participant, Task, now
 
 ADJUDICATORS_SLOT = 0
@@ -20,6 +20,13 @@ CHECK_POINTS = 5
 CHECKED_WITHIN = 20  # items from the start, where a rater has no quota
 SHUFFLE_PRIME = 20_011  # small enough to keep its products within 32 bits
 ATTEMPTS = 20
+_SLOTS_TAKEN = (
+    select(func.count())
+    .where(Task.item_id == Item.id, Task.slot > ADJUDICATORS_SLOT)
+    .correlate(Item)
+    .scalar_subquery()
+)
+_IN_HAND = Item.id.in_(select(Task.item_id).where(Task.revision == 0, Task.slot > ADJUDICATORS_SLOT))
 
 
 def current_task(session: Session, participant: Participant, protocol: Protocol) -> Task | None:
@@ -63,6 +70,13 @@ def count_progress(session: Session, participant: Participant, protocol: Protoco
     return answered, held + session.execute(select(func.count()).select_from(more.subquery())).scalar_one()
 
 
+def may_come_free(session: Session, participant: Participant, protocol: Protocol) -> bool:
+    """Whether someone without a quota should look in again: others hold items that they may yet drop."""
+    if protocol.assignment.per_rater or not protocol.assignment.per_item:
+        return False
+    return session.scalar(_unmet(participant, protocol).where(_IN_HAND).limit(1)) is not None
+
+
 def release_slots(session: Session, *whose: ColumnElement[bool]) -> None:
     """The tasks and their drafts stay, in case the participants return."""
     absent = exists().where(Participant.id == Task.participant_id, *whose)
@@ -72,7 +86,7 @@ def release_slots(session: Session, *whose: ColumnElement[bool]) -> None:
 
 def new_task(participant: Participant, protocol: Protocol, position: int, **columns: Any) -> Task:
     random = Random(f"{protocol.seed} checks {participant.number}")
-    within = protocol.assignment.per_rater or min(CHECKED_WITHIN, participant.study.case_flow["Cases drawn"])
+    within = min(protocol.assignment.per_rater or CHECKED_WITHIN, participant.study.case_flow["Cases drawn"])
     checked = random.sample(range(1, within + 1), min(within, protocol.assignment.attention_checks))
     expected = {at: random.randint(1, CHECK_POINTS) for at in checked}.get(position)
     ticket = secrets.token_hex(16)
@@ -119,23 +133,22 @@ def _claim_one(session: Session, participant: Participant, protocol: Protocol, p
     return False
 
 
-def _claimable(participant: Participant, protocol: Protocol) -> Select[int, int]:
+def _unmet(participant: Participant, protocol: Protocol) -> Select[int, int]:
     met = Task.item_id == Item.id if protocol.assignment.repeat_cases else Task.sole_case_id == Item.case_id
-    items = select(Item.id, Item.case_id).where(
+    return select(Item.id, Item.case_id).where(
         Item.study_id == participant.study_id, ~exists().where(Task.participant_id == participant.id, met)
     )
+
+
+def _claimable(participant: Participant, protocol: Protocol) -> Select[int, int]:
+    items = _unmet(participant, protocol)
     if participant.adjudicator:
         return items.where(
             Item.disputed, ~exists().where(Task.item_id == Item.id, Task.slot == ADJUDICATORS_SLOT)
         )
     if protocol.assignment.per_item:
-        items = items.where(_slots_taken() < protocol.assignment.per_item)
+        items = items.where(protocol.assignment.per_item > _SLOTS_TAKEN)
     return items.where(Item.approved) if participant.by_open_link else items
-
-
-def _slots_taken(*where: ColumnElement[bool]) -> ScalarSelect[int]:
-    taken = select(func.count()).where(Task.item_id == Item.id, Task.slot > ADJUDICATORS_SLOT, *where)
-    return taken.correlate(Item).scalar_subquery()
 
 
 def _free_slot(session: Session, participant: Participant, item_id: int, protocol: Protocol) -> int | None:
@@ -151,16 +164,18 @@ def _preferences(session: Session, participant: Participant, protocol: Protocol)
     step, shift = random.randrange(1, SHUFFLE_PRIME), random.randrange(SHUFFLE_PRIME)
     seeded = [(Item.number % SHUFFLE_PRIME * step + shift) % SHUFFLE_PRIME, Item.number.asc()]
     if protocol.design is Design.LABELLING:  # finishing cases lets the adjudicator begin
-        return [_slots_taken().desc(), *seeded]
+        return [_SLOTS_TAKEN.desc(), *seeded]
     if not protocol.assignment.per_rater:
         return seeded
     group = Item.stratum if protocol.sampling.method is Method.PURPOSIVE else Item.arm
     had = Counter(session.scalars(select(group).join(Task).where(Task.participant_id == participant.id)))
-    due = _next_group(protocol, had, random)
-    return [_slots_taken().asc(), _slots_taken(Task.revision > 0).asc(), (group == due).desc(), *seeded]
+    due = _groups_due(protocol, had, random)
+    turn = case({name: place for place, name in enumerate(due)}, value=group, else_=len(due))
+    # Of two items with as many slots taken, the one that someone still has in hand has fewer ratings.
+    return [_SLOTS_TAKEN.asc(), _IN_HAND.desc(), turn, *seeded]
 
 
-def _next_group(protocol: Protocol, had: Counter[str], random: Random) -> str:
+def _groups_due(protocol: Protocol, had: Counter[str], random: Random) -> list[str]:
     """Each rater gets the arms, or the strata, in their planned shares and in an order of their own."""
     shares = [arm.name for arm in protocol.arms for _ in range(arm.share)] or [""]
     one_round = (
@@ -171,4 +186,4 @@ def _next_group(protocol: Protocol, had: Counter[str], random: Random) -> str:
     for group in had.elements():
         if group in deck:
             deck.remove(group)
-    return deck[0] if deck else ""
+    return list(dict.fromkeys([*deck, RANDOM]))  # random cases fill in for a stratum that has run out

@@ -43,9 +43,14 @@ def save_draft(workspace: Workspace, token: str, form: Form) -> None:
     with _present(workspace, token, None) as (session, participant, protocol):
         step, task = step_of(participant, protocol), own_task(session, participant, form.ticket)
         if task and task.revision == form.revision and is_open_to(participant, task, protocol):
-            task.draft = as_draft(form.fields, item_questions(protocol, task.expected))
             _count_time(task, form)
-        elif (form.ticket, step) in ((Step.BACKGROUND, Step.BACKGROUND), (Step.FEEDBACK, Step.ITEM)):
+            if form.edited:
+                draft = as_draft(form.fields, item_questions(protocol, task.expected))
+                task.draft = None if draft == saved_fields(session, participant, task) else draft
+        elif form.edited and (form.ticket, step) in (
+            (Step.BACKGROUND, Step.BACKGROUND),
+            (Step.FEEDBACK, Step.ITEM),
+        ):
             participant.draft = as_draft(form.fields, (*protocol.background, *protocol.feedback))
 
 

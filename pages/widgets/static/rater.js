@@ -2,14 +2,18 @@
 const DRAFT_DELAY_MS = 400;
 const IDLE_MS = 60_000; // a longer pause counts as this long
 const HEARTBEAT_MS = 15_000;
+const SETTLING_MS = 500; // an Enter this soon on an untouched screen was meant for the last one
 const { address, notSaved, unreachable } = document.body.dataset;
 const stage = document.querySelector("#screen");
-let form, closeViewer, draftTimer, unsent, busy, activeMs, lastActive;
+let form, closeViewer, draftTimer, unsent, busy, activeMs, lastActive, settledAt;
 let sent = Promise.resolve();
+
+// Not form.dataset, which a question of that name would hide.
+const about = (name) => form.getAttribute(`data-${name}`);
 
 function begin() {
   form = stage.querySelector("form");
-  [activeMs, lastActive, unsent] = [1000 * form.dataset.seconds, document.hidden ? null : Date.now(), false];
+  [activeMs, lastActive, unsent] = [1000 * about("seconds"), document.hidden ? null : Date.now(), false];
   const films = stage.querySelector(".films");
   closeViewer = films && showViewer({ parentElement: films, data: JSON.parse(films.dataset.viewer) });
   form.querySelectorAll("[inputmode]").forEach(moveSlider);
@@ -19,6 +23,7 @@ function show(html) {
   closeViewer?.();
   stage.innerHTML = html;
   begin();
+  settledAt = Date.now() + SETTLING_MS;
   scrollTo(0, 0);
   stage.querySelector("h1").focus({ preventScroll: true });
 }
@@ -29,10 +34,10 @@ function countTime() {
 }
 
 // One at a time, so that a slow draft cannot arrive after its answer.
-function send(action, ticket = form.dataset.ticket) {
+function send(action, ticket = about("ticket"), edited = true) {
   clearTimeout(draftTimer);
   const fields = Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, wellFormed(value)]));
-  const body = JSON.stringify({ ticket, revision: +form.dataset.revision, seconds: activeMs / 1000, fields });
+  const body = JSON.stringify({ ticket, revision: +about("revision"), seconds: activeMs / 1000, fields, edited });
   const request = { method: "POST", body, keepalive: action === "draft" && body.length < 20_000 };
   return (sent = sent.then(() => fetch(`${address}/${action}`, request).catch(() => null)));
 }
@@ -41,9 +46,10 @@ function send(action, ticket = form.dataset.ticket) {
 const wellFormed = (text) => new TextDecoder().decode(new TextEncoder().encode(text));
 
 async function sendDraft() {
-  if (!("drafted" in form.dataset) || busy) return;
+  if (about("drafted") === null || busy) return;
+  const edited = unsent;
   unsent = false;
-  if (!(await send("draft"))?.ok) unsent = true;
+  if (!(await send("draft", undefined, edited))?.ok) unsent ||= edited;
 }
 
 async function leaveBy(action, ticket) {
@@ -63,7 +69,6 @@ async function leaveBy(action, ticket) {
 
 function complain(message, question) {
   const problem = Object.assign(form.querySelector(".problem"), { textContent: message, hidden: false });
-  unsent = true;
   if (!question) return problem.scrollIntoView({ block: "nearest" });
   question.classList.add("open");
   enter(question);
@@ -84,7 +89,7 @@ function changed(control) {
   else if (control.inputMode) moveSlider(control);
   if (question.classList.contains("open")) form.querySelector(".problem").hidden = true;
   question.classList.remove("open");
-  unsent = true;
+  [unsent, settledAt] = [true, 0];
   clearTimeout(draftTimer);
   draftTimer = setTimeout(sendDraft, DRAFT_DELAY_MS);
 }
@@ -121,11 +126,13 @@ stage.onclick = (event) => {
 document.onkeydown = (event) => {
   const { key, target } = event;
   const modified = event.ctrlKey || event.metaKey || event.altKey;
-  if (key === "Enter" && (busy || (event.repeat && !target.matches("textarea")))) event.preventDefault();
+  if (key === "Enter" && (busy || Date.now() < settledAt || (event.repeat && !target.matches("textarea")))) event.preventDefault();
   else if (key === "Enter" && (modified || !target.matches("textarea, button, a"))) {
     event.preventDefault();
     // Consent is given on its button, never by a stray key.
-    if ("drafted" in form.dataset || form.dataset.ticket === "instructions") leaveBy("submit");
+    if (about("drafted") !== null || about("ticket") === "instructions") leaveBy("submit");
+  } else if (/^[a-z]$/i.test(key) && !modified && target.matches("[inputmode]")) {
+    event.preventDefault(); // it is one of the viewer's keys
   } else if (/^\d$/.test(key) && !modified && !busy && !event.repeat && !target.matches("textarea, [inputmode]")) {
     if (choose(+key, target)) event.preventDefault();
   }

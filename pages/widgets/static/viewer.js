@@ -61,7 +61,7 @@ function connect(root, views) {
     pane.element.ondblclick = () => (commands.single(), showState());
   }
   document.addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || event.composedPath()[0].matches("textarea, select, [inputmode]")) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || event.composedPath()[0].matches("textarea, select")) return;
     buttons.find((button) => button.dataset.key === event.key.toLowerCase())?.click();
   }, { signal });
   showState();
