@@ -56,7 +56,7 @@ def _predict_files(
     from core.discovery import files_under
     from core.prediction.choice import ModelChoice
     from core.prediction.loose_files import predict_files
-    from core.workspace import workspace_folder
+    from core.site import workspace_folder
 
     images = [file for path in images for file in (files_under(path) if path.is_dir() else [path])]
     any_read = False

@@ -34,9 +34,9 @@ def demo(
     """Fill a demo workspace with synthetic cases, predict them and serve it."""
     from core.demo.setup import prepare_demo
     from core.demo.studies import demo_study_link
-    from core.workspace import open_workspace, workspace_folder
+    from core.workspace import open_workspace
 
-    opened = open_workspace(workspace_folder(workspace, default="demo"))
+    opened = open_workspace(site.workspace_folder(workspace, default="demo"))
     with progress_display() as progress:
         prepare_demo(opened, cases=cases, language=language, scanner_link=scanner_link, progress=progress)
     remark(f"The demo is ready in {opened.folder}")
@@ -58,9 +58,9 @@ def serve(
     ] = None,
 ) -> None:
     """Serve a workspace."""
-    from core.workspace import VARIABLE, open_workspace
+    from core.workspace import open_workspace
 
-    os.environ[VARIABLE] = str(open_workspace(workspace).folder)
+    os.environ[site.WORKSPACE] = str(open_workspace(workspace).folder)
     if public_url:
         parts = urlsplit(public_url)
         if parts.scheme not in ("http", "https") or not parts.hostname or parts.path.strip("/"):

@@ -18,10 +18,14 @@ def best_label(labels: Iterable[Label], *, as_reference: bool = False) -> Label 
     """The most trusted source's newest word. `labels` come oldest first.
 
     A label given with a model's output in view leans towards that model, so it is never a reference.
-    An author withdraws a label by following it with "unknown".
+    An author withdraws a label by following it with "unknown". A report's readers count as one author.
     """
     newest = {
-        (label.source, label.user_id, label.study_id): (TRUST[label.source], age, label)
+        (label.source, "report" if label.text_id else (label.user_id, label.study_id)): (
+            TRUST[label.source],
+            age,
+            label,
+        )
         for age, label in enumerate(labels)
         if not (as_reference and label.saw_model)
     }

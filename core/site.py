@@ -1,11 +1,20 @@
-"""The address at which people reach the server."""
+"""Where things are: the workspace's folder, and the address at which people reach the server."""
 
 import os
+from pathlib import Path
 from urllib.parse import urlsplit
 
+from platformdirs import user_data_path
+
+WORKSPACE = "COXA_WORKSPACE"
 PUBLIC_URL = "COXA_PUBLIC_URL"
 DEFAULT_PORT = 8501
 LOOPBACK = frozenset({"localhost", "127.0.0.1", "::1"})
+
+
+def workspace_folder(given: Path | None = None, *, default: str = "workspace") -> Path:
+    folder = given or os.environ.get(WORKSPACE) or user_data_path("coxa", appauthor=False) / default
+    return Path(folder).expanduser().absolute()
 
 
 def public_url() -> str | None:

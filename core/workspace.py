@@ -1,6 +1,5 @@
 """A workspace is one folder: the database, the pixels, trained models and logs."""
 
-import os
 import secrets
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -8,16 +7,15 @@ from functools import cache
 from pathlib import Path
 
 from filelock import FileLock
-from platformdirs import user_data_path
 from sqlalchemy.exc import DatabaseError, OperationalError
 from sqlalchemy.orm import Session, sessionmaker
 
 from core.files import write_whole
 from core.pseudonyms import Pseudonyms
+from core.site import workspace_folder
 from db.engine import connect, for_writing, upgrade
 from domain.errors import CoxaError
 
-VARIABLE = "COXA_WORKSPACE"
 DATABASE = "coxa.sqlite"
 KEY = "pseudonym.key"
 MODELS = "models"
@@ -66,11 +64,6 @@ class Workspace:
 
     def preview_file(self, digest: str) -> Path:
         return self.pixels_file(digest).with_suffix(".jpg")
-
-
-def workspace_folder(given: Path | None = None, *, default: str = "workspace") -> Path:
-    folder = given or os.environ.get(VARIABLE) or user_data_path("coxa", appauthor=False) / default
-    return Path(folder).expanduser().absolute()
 
 
 def open_workspace(given: Path | None = None) -> Workspace:

@@ -6,6 +6,7 @@ from db.operations import Job, Setting
 from db.participation import Item, ItemText, Participant, Task
 from db.people import Invitation, Login, LoginAttempt, User
 from db.predictions import Prediction, ViewPrediction
+from db.readings import ReadingCheck, StoredReading
 from db.studies import Answer, Coding, Draft, Question, Study, Submission
 
 __all__ = [
@@ -26,8 +27,10 @@ __all__ = [
     "Patient",
     "Prediction",
     "Question",
+    "ReadingCheck",
     "Setting",
     "StoredFilm",
+    "StoredReading",
     "Study",
     "Submission",
     "Task",

@@ -112,11 +112,15 @@ class Label(Base):
     source: Mapped[LabelSource]
     user_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
     study_id: Mapped[int | None] = mapped_column(ForeignKey("studies.id"))  # whose readers gave it
+    text_id: Mapped[int | None] = mapped_column(
+        ForeignKey("texts.id"), index=True
+    )  # the report that it was read from
     saw_model: Mapped[bool] = mapped_column(default=False)
     fracture: Mapped[FractureType]
     side: Mapped[Side]
     displaced: Mapped[bool | None]
     arthrosis: Mapped[bool | None]
+    grade: Mapped[str | None]
     created_at: Mapped[datetime] = mapped_column(default=now)
 
     @property

@@ -105,4 +105,4 @@ class Task(Base):
     draft: Mapped[dict[str, Any] | None]
     shown_at: Mapped[datetime | None]
 
-    item: Mapped[Item] = relationship()
+    item: Mapped[Item] = relationship(lazy="joined", innerjoin=True)

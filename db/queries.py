@@ -1,10 +1,10 @@
-"""Subqueries, correlated on Case, that several subjects share."""
+"""Subqueries that several subjects share. The scalar ones are correlated on Case."""
 
-from sqlalchemy import ColumnElement, ScalarSelect, func, select
+from sqlalchemy import ColumnElement, ScalarSelect, Select, func, or_, select
 from sqlalchemy.orm import aliased
 
-from db import Case, Prediction, StoredFilm, Text
-from domain.records import TextKind
+from db import Case, Item, Participant, Prediction, StoredFilm, Study, Text
+from domain.records import StudyState, TextKind
 
 
 def current_prediction_id() -> ScalarSelect[int]:
@@ -26,3 +26,24 @@ def film_count() -> ScalarSelect[int]:
 def lacks_prediction() -> ColumnElement[bool]:
     """Whether a case has films that its current prediction, outer-joined by the caller, has not seen."""
     return func.coalesce(Prediction.films_seen, 0) != film_count()
+
+
+def blinded_parts(user_id: int) -> Select[Participant]:
+    """Where this user has yet to finish in a blinded study."""
+    return (
+        select(Participant)
+        .join(Study)
+        .where(
+            or_(Participant.user_id == user_id, Participant.viewer_id == user_id),
+            Participant.finished_at.is_(None),
+            ~Participant.revoked,
+            or_(Study.state == StudyState.OPEN, Participant.adjudicator),
+            Study.protocol["show"]["blinded"].as_boolean(),
+        )
+    )
+
+
+def hidden_cases(user_id: int) -> Select[int]:
+    """Any of a study's cases may yet come their way, so all are hidden."""
+    studies = blinded_parts(user_id).with_only_columns(Participant.study_id)
+    return select(Item.case_id).where(Item.study_id.in_(studies)).correlate(None)

@@ -40,6 +40,19 @@ class Findings:
 
 
 @dataclass(frozen=True)
+class Statement:
+    """What a report says."""
+
+    findings: Findings
+    grade: str | None = None  # a Garden or AO class
+    uncertain: bool = False
+
+    @property
+    def is_a_label(self) -> bool:
+        return not self.uncertain and self.findings.fracture is not FractureType.UNKNOWN
+
+
+@dataclass(frozen=True)
 class Box:
     """A region of a film, in fractions of its width and height from the top left corner."""
 

@@ -16,6 +16,7 @@ class Right(StrEnum):
     REVIEW = "review cases"
     IMPORT = "import and predict"
     EXPORT = "export ratings"
+    LABEL = "check labels"
     STUDY = "run studies"
     MANAGE = "manage users"
 

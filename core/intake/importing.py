@@ -15,6 +15,8 @@ from core.intake.outcome import ImportOutcome, Problem
 from core.intake.register import Register
 from core.intake.rows import Joiner
 from core.parallel import batched, map_ahead
+from core.reading.labelling import label_from_reports
+from core.reading.site import site_headers
 from core.workspace import Workspace
 from domain.errors import CoxaError
 from domain.progress import Progress, silent, tracked
@@ -34,6 +36,7 @@ def run_import(
 ) -> ImportOutcome:
     """A fault in the table stops everything before it starts; a bad file or row stops only itself."""
     outcome = ImportOutcome()
+    site_headers(workspace.folder)  # so does a fault in that file
     rows = list(entries)
     if table:
         from_table, outcome.left_out_columns = read_entries(table, options or TableOptions())
@@ -48,6 +51,7 @@ def run_import(
         workspace, [entry for entry in from_layout if entry.source not in unread], imported, outcome, progress
     )
     _import_rows(workspace, rows, imported, outcome, progress)
+    outcome.readings = dict(label_from_reports(workspace, progress))
     outcome.new_cases = max(0, outcome.new_cases)  # a late table can leave fewer cases than there were
     workspace.forget_deleted()  # a report may have lost a name
     return outcome

@@ -1,6 +1,6 @@
 from dataclasses import dataclass, field
 
-from domain.wording import counted
+from domain.wording import counted, tallied
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,7 @@ class ImportOutcome:
     rows_without_films: int = 0
     replaced_reports: int = 0
     replaced_labels: int = 0
+    readings: dict[str, int] = field(default_factory=dict)  # how many reports stated what
     left_out_columns: list[str] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
 
@@ -33,6 +34,7 @@ class ImportOutcome:
             (True, f"Added {counted(self.new_cases, 'case')} and {counted(self.new_films, 'film')}."),
             (self.known_films, f"Already there: {counted(self.known_films, 'film')}."),
             (self.rows, f"Read {counted(self.rows, 'row')}, {self.rows_without_films:,} without films."),
+            (self.readings, f"The reports state: {tallied(self.readings)}."),
             (self.replaced_reports, f"{counted(self.replaced_reports, 'report')} got a new version."),
             (self.replaced_labels, f"{counted(self.replaced_labels, 'label')} changed."),
             (

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
+from sqlalchemy.orm.attributes import flag_modified
 
+from core.reading.site import site_headers
 from core.studies.design import drawing
 from core.studies.protocol import ATTENTION, MODEL, Design, Protocol, checked
 from core.studies.review.study import NAME as REVIEW
@@ -85,7 +87,7 @@ def with_outside_arms(protocol: Protocol, systems: Sequence[str]) -> Protocol:
 
 def _draw(workspace: Workspace, protocol: Protocol) -> drawing.Drawing:
     with workspace.read() as session:
-        return drawing.draw(session, protocol)
+        return drawing.draw(session, protocol, site_headers(workspace.folder))
 
 
 def _set_protocol(session: Session, study: Study, protocol: Protocol, drawn: drawing.Drawing | None) -> None:
@@ -93,6 +95,7 @@ def _set_protocol(session: Session, study: Study, protocol: Protocol, drawn: dra
     if protocol.name == REVIEW or holder not in (None, study.id):
         raise CoxaError(f"There is already a study '{protocol.name}'; choose another name.")
     study.name, study.protocol = protocol.name, protocol.model_dump(mode="json")
+    flag_modified(study, "protocol")  # also when only the order of options has changed
     session.add(study)
     session.flush()
     if drawn:

@@ -18,7 +18,7 @@ def render(study: Study) -> None:
     workspace = open_workspace()
     left, right = st.columns([6, 5], gap="large")
     form: ProtocolForm | None = st.session_state.get("protocol_form")
-    overtaken = form is not None and form.study_id == study.id and form.saved != study.protocol
+    overtaken = form is not None and form.study_id == study.id and form.saved != str(study.protocol)
     if form is None or overtaken or form.study_id != study.id:
         form = st.session_state.protocol_form = ProtocolForm(study)
     with left:
@@ -33,7 +33,7 @@ def render(study: Study) -> None:
             # As text, since the order of options counts.
             if (protocol := checked(settings)).model_dump_json() != protocol_of(study).model_dump_json():
                 study = revise_study(workspace, study, protocol)
-                form.saved = study.protocol
+                form.saved = str(study.protocol)
             is_saved = True
         except CoxaError as error:
             notice(f"Not saved. {error}", key="not_saved", problem=True)

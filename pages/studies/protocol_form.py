@@ -32,7 +32,7 @@ QUESTION_LISTS = {"questions": "About each item", "background": "Beforehand", "f
 
 class ProtocolForm:
     def __init__(self, study: Study) -> None:
-        self.study_id, self.saved, self.edition = study.id, study.protocol, secrets.token_hex(4)
+        self.study_id, self.saved, self.edition = study.id, str(study.protocol), secrets.token_hex(4)
         self._fields = Fields(deepcopy(study.protocol), self.edition)
 
     def draw(self) -> tuple[dict[str, Any], DeltaGenerator]:

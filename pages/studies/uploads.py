@@ -1,14 +1,12 @@
 """An uploaded table of other systems' texts."""
 
-import shutil
-
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from core import jobs
 from core.intake.outside_texts import import_outside_texts
 from core.workspace import open_workspace
 from pages.widgets.markup import notice
+from pages.widgets.uploads import staged
 
 TEXTS_HELP = (
     "CSV, XLSX or JSON Lines. One column says which case (case, accession_number, study_uid or file); then "
@@ -19,12 +17,8 @@ TEXTS_HELP = (
 
 def import_uploaded_texts(table: UploadedFile) -> list[str]:
     """Returns the systems' names. What was read is told on the next run."""
-    workspace = open_workspace()
-    (path,) = jobs.stage_uploads(workspace, [(table.name, table.getvalue())])
-    try:
-        outside = import_outside_texts(workspace, path)
-    finally:
-        shutil.rmtree(path.parent)
+    with staged(table) as path:
+        outside = import_outside_texts(open_workspace(), path)
     st.session_state.imported_texts = str(outside)
     return list(outside.systems)
 

@@ -13,6 +13,7 @@ DESCRIPTIONS: dict[FractureType | Side, str] = {
     FractureType.TROCHANTERIC: "Trochanteric fracture",
     FractureType.OTHER: "Other fracture",
     FractureType.UNSPECIFIED: "Fracture, type unclear",
+    FractureType.UNKNOWN: "Cannot be told",
     Side.LEFT: "Left",
     Side.RIGHT: "Right",
     Side.BOTH: "Both",
@@ -21,6 +22,10 @@ DESCRIPTIONS: dict[FractureType | Side, str] = {
 
 def describe(value: FractureType | Side) -> str:
     return DESCRIPTIONS[value]
+
+
+def finding_name(finding: str) -> str:
+    return {"displaced": "Displacement", "grade": "Class"}.get(finding, finding.capitalize())
 
 
 def headline(prediction: Prediction) -> str:

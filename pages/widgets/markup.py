@@ -12,7 +12,7 @@ from streamlit.components.v2.types import ComponentRenderer
 
 from domain.errors import CoxaError
 from domain.wording import counted
-from pages.widgets.formats import age_and_sex, describe, headline, percent
+from pages.widgets.formats import age_and_sex, describe, finding_name, headline, percent
 
 HERE = Path(__file__).parent
 TEMPLATES = Environment(
@@ -23,7 +23,9 @@ TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-TEMPLATES.filters |= {each.__name__: each for each in (age_and_sex, counted, describe, headline, percent)}
+TEMPLATES.filters |= {
+    each.__name__: each for each in (age_and_sex, counted, describe, finding_name, headline, percent)
+}
 
 
 @dataclass(frozen=True)

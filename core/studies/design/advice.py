@@ -39,7 +39,7 @@ def warnings(picks: Sequence[Pick], protocol: Protocol, *, copies: int) -> Itera
     if copies:
         yield f"Flagged as copies of reports that a model may have learnt: {counted(copies, 'item')}."
     written = (pick.case.texts[arm.source] for pick in picks for arm in pick.arms if arm.source != ORIGINAL)
-    if shortened := sum(loses_sections(text.body, text.formatting) for text in written):
+    if shortened := sum(loses_sections(text.body, text.formatting, text.headers) for text in written):
         yield f"Formatting drops sections such as advice from {counted(shortened, 'generated text')}."
     if protocol.shows_model_output and len(models := {pick.case.model for pick in picks}) > 1:
         yield f"The cases were predicted by {len(models)} different models; predict them all with one."

@@ -7,6 +7,7 @@ from random import Random
 from sqlalchemy import select
 from sqlalchemy.orm import Session, selectinload
 
+from core.reports.sections import Headers
 from core.studies.design import advice
 from core.studies.design.formatting import frozen, words
 from core.studies.design.pool import Source, gather_pool
@@ -26,11 +27,11 @@ class Drawing:
     obstacle: str | None
 
 
-def draw(session: Session, protocol: Protocol) -> Drawing:
+def draw(session: Session, protocol: Protocol, headers: Headers) -> Drawing:
     """It only reads, so that raters of other studies need not wait for it."""
-    pool, flow = gather_pool(session, protocol)
+    pool, flow = gather_pool(session, protocol, headers)
     picks = draw_sample(pool, protocol)
-    copies = _copies(session, picks)
+    copies = _copies(session, picks, headers)
     random = Random(f"{protocol.seed} texts")
     items = [
         Item(
@@ -105,11 +106,11 @@ def _texts(pick: Pick, protocol: Protocol, random: Random) -> Iterator[ItemText]
         yield row(position, arm.name, pick.case.texts[arm.source], pick.case.texts[arm.source].formatted)
 
 
-def _copies(session: Session, picks: Sequence[Pick]) -> set[int]:
+def _copies(session: Session, picks: Sequence[Pick], headers: Headers) -> set[int]:
     """The numbers of the items whose generated text is another case's report, outside the test patients."""
 
     def wording(body: str) -> tuple[str, ...]:
-        return tuple(words(frozen(body, Formatting.UNIFORM)))
+        return tuple(words(frozen(body, Formatting.UNIFORM, headers)))
 
     generated = [
         (number, pick.case.case_id, wording(pick.case.texts[arm.source].body))

@@ -2,29 +2,30 @@
 
 import re
 
-from core.reports.sections import SectionKind, plain_text, split_sections
+from core.reports.sections import NARRATIVE, Headers, plain_text, split_sections
 from core.studies.protocol import Formatting
 
-_KEPT = (SectionKind.FINDINGS, SectionKind.CONCLUSION)
 _BREAK = re.compile(r"\n[ \t]*\n|(?:^|\n)[ \t]*(?:[-*•–]|\d{1,2}[.)])[ \t]+")  # noqa: RUF001
 _SENTENCE_START = re.compile(r"(?<=[.!?] )\w")
 _PUNCTUATION = re.compile(r"[.,;:!?](?!\d)")
 
 
-def frozen(body: str, formatting: Formatting) -> str:
+def frozen(body: str, formatting: Formatting, headers: Headers | None = None) -> str:
     """The text as a study stores it."""
     if formatting is Formatting.AS_WRITTEN:
         return body
     text = plain_text(body)
-    sections = [text[part.start : part.end] for part in split_sections(text) if part.kind in _KEPT]
+    sections = [
+        text[part.start : part.end] for part in split_sections(text, headers) if part.kind in NARRATIVE
+    ]
     passages = (passage for section in sections or [text] for passage in _BREAK.split(section))
     return " ".join(_as_sentences(passage) for passage in passages if passage.strip())
 
 
-def loses_sections(body: str, formatting: Formatting) -> bool:
+def loses_sections(body: str, formatting: Formatting, headers: Headers | None) -> bool:
     if formatting is Formatting.AS_WRITTEN:
         return False
-    return {part.kind in _KEPT for part in split_sections(plain_text(body))} == {True, False}
+    return {part.kind in NARRATIVE for part in split_sections(plain_text(body), headers)} == {True, False}
 
 
 def shown(stored: str, formatting: Formatting) -> str:

@@ -10,7 +10,10 @@ from sqlalchemy import Row, select
 from sqlalchemy.orm import Session
 
 from core.labels import best_label
+from core.reading.site import read_stored
 from core.reports import writer
+from core.reports.reader import Reader, Reading
+from core.reports.sections import Headers
 from core.studies.design.formatting import frozen, words
 from core.studies.protocol import MODEL, ORIGINAL, Design, Formatting, Protocol
 from db import Case, Label, Patient, Prediction, StoredFilm, Text
@@ -29,10 +32,15 @@ class Source:
     language: Language | None
     body: str
     formatting: Formatting
+    headers: Headers | None = None  # the site's
 
     @cached_property
     def formatted(self) -> str:
-        return frozen(self.body, self.formatting)
+        return frozen(self.body, self.formatting, self.headers)
+
+    @property
+    def reading(self) -> Reading:
+        return read_stored(Reader(headers=self.headers), self.body)
 
     @cached_property
     def length(self) -> int:
@@ -51,9 +59,11 @@ class Candidate:
     texts: dict[str, Source]  # by source
 
 
-def gather_pool(session: Session, protocol: Protocol) -> tuple[list[Candidate], dict[str, int]]:
+def gather_pool(
+    session: Session, protocol: Protocol, headers: Headers
+) -> tuple[list[Candidate], dict[str, int]]:
     """The eligible cases in the order of their codes, and the flow that leads to them."""
-    pool = list(_candidates(session, protocol))
+    pool = list(_candidates(session, protocol, headers))
     flow = {"Cases in the workspace": len(pool)}
 
     def keep(reason: str, stays: Callable[[Candidate], object]) -> None:
@@ -90,7 +100,7 @@ def _sources(protocol: Protocol) -> list[str]:
     return list(dict.fromkeys([ORIGINAL] * protocol.show.original + [arm.source for arm in protocol.arms]))
 
 
-def _candidates(session: Session, protocol: Protocol) -> Iterator[Candidate]:
+def _candidates(session: Session, protocol: Protocol, headers: Headers) -> Iterator[Candidate]:
     labels: dict[int, list[Any]] = defaultdict(list)
     for label in session.execute(select(Label.__table__).order_by(Label.id)):
         labels[label.case_id].append(label)
@@ -99,7 +109,7 @@ def _candidates(session: Session, protocol: Protocol) -> Iterator[Candidate]:
         select(StoredFilm.case_id, StoredFilm.id, StoredFilm.digest).order_by(StoredFilm.id)
     ):
         films[film.case_id].append(film)
-    texts = _texts(session, protocol)
+    texts = _texts(session, protocol, headers)
     cases = session.execute(
         select(Case.id, Case.synthetic, Case.dataset, Case.patient_id, Patient.split)
         .add_columns(Prediction.id.label("prediction"), Prediction.p_fracture, Prediction.films_seen)
@@ -130,7 +140,7 @@ def _candidates(session: Session, protocol: Protocol) -> Iterator[Candidate]:
         )
 
 
-def _texts(session: Session, protocol: Protocol) -> dict[int, dict[str, Source]]:
+def _texts(session: Session, protocol: Protocol, headers: Headers) -> dict[int, dict[str, Source]]:
     """Each case's newest text from each source."""
     texts: dict[int, dict[str, Source]] = defaultdict(dict)
     for source in _sources(protocol):
@@ -146,6 +156,6 @@ def _texts(session: Session, protocol: Protocol) -> dict[int, dict[str, Source]]
         for case_id, text_writer, version, language, body in session.execute(query):
             if body.strip():
                 texts[case_id][source] = Source(
-                    text_writer, version, language, body, protocol.show.formatting
+                    text_writer, version, language, body, protocol.show.formatting, headers
                 )
     return texts

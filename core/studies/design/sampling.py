@@ -10,7 +10,6 @@ from statistics import fmean
 from typing import TypeVar
 
 from core.reports.comparison import disagreements
-from core.reports.reader import read_report
 from core.studies.design.pool import Candidate
 from core.studies.protocol import Arm, Design, Layout, Method, Protocol
 from core.studies.protocol.model import DIFFERING, LONG, PURPOSIVE_SET, RANDOM
@@ -97,7 +96,7 @@ def _purposive(pool: list[Candidate], protocol: Protocol) -> list[Pick]:
     agreeing: list[Candidate] = []
     long: list[Candidate] = []
     for case in pool:
-        found = disagreements(*(read_report(case.texts[source].body) for source in (original, generated)))
+        found = disagreements(case.texts[original].reading, case.texts[generated].reading)
         if differences := [name for name in found if name in ("fracture", "side")]:
             differing.append(Pick(case, protocol.arms, stratum=DIFFERING, differences=differences))
         elif len(long) < sets and case.texts[generated].length > mean_length:

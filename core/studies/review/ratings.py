@@ -10,9 +10,9 @@ from sqlalchemy.orm import aliased
 
 from core.export import Cell, Sheet, to_csv, to_xlsx
 from core.studies.review.study import review_study
-from core.studies.running.blinding import hidden_cases
 from core.workspace import Workspace
 from db import Answer, Case, Label, Patient, Prediction, Study, Submission, Text, User
+from db.queries import hidden_cases
 from domain.people import Person
 from domain.records import QuestionKind
 from domain.verdicts import Verdict
@@ -101,7 +101,7 @@ def _last_words(study: Study, person: Person | None) -> Select[int]:
     last = (
         select(func.max(Submission.id)).where(Submission.study_id == study.id).group_by(*each).correlate(None)
     )
-    return last.where(Submission.case_id.not_in(hidden_cases(person))) if person else last
+    return last.where(Submission.case_id.not_in(hidden_cases(person.id))) if person else last
 
 
 def _codebook(study: Study) -> Sheet:

@@ -7,11 +7,14 @@ from sqlalchemy import Select, delete, select
 from sqlalchemy.orm import Session, selectinload
 
 from core.labels import new_label
+from core.reading.marking import Disagreement, disagreement
+from core.reading.site import site_reader
 from core.studies.review.form import as_fields, known_fields, questions_about, read_answers, read_correction
 from core.studies.review.study import review_study
-from core.studies.running.blinding import hidden_cases, require_visible
+from core.studies.running.blinding import require_visible
 from core.workspace import Workspace
 from db import Case, Draft, Label, Prediction, Question, StoredFilm, Submission, Text
+from db.queries import hidden_cases
 from domain.errors import CoxaError
 from domain.findings import Findings, FractureType
 from domain.people import Person, Right
@@ -39,6 +42,7 @@ class Review:
     fields: Mapping[str, str]  # the form as last saved or drafted
     saved: bool
     drafted: bool
+    disagreement: Disagreement | None  # between the generated and the original report
 
 
 def open_review(workspace: Workspace, person: Person, code: str) -> Review:
@@ -71,11 +75,14 @@ def open_review(workspace: Workspace, person: Person, code: str) -> Review:
             fields=fields,
             saved=latest is not None and latest.prediction_id == shown.prediction_id,
             drafted=fields != saved_fields,
+            disagreement=disagreement(site_reader(workspace.folder), generated.body, case.original.body)
+            if generated and case.original
+            else None,
         )
 
 
 def film_digest(workspace: Workspace, person: Person, film_id: int) -> str | None:
-    visible = select(StoredFilm.digest).where(StoredFilm.case_id.not_in(hidden_cases(person)))
+    visible = select(StoredFilm.digest).where(StoredFilm.case_id.not_in(hidden_cases(person.id)))
     with workspace.read() as session:
         return session.scalar(visible.where(StoredFilm.id == film_id))
 

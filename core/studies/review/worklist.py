@@ -8,10 +8,9 @@ from sqlalchemy import ColumnElement, Select, exists, func, or_, select
 
 from core.patients import PATIENT
 from core.studies.review.study import review_study
-from core.studies.running.blinding import hidden_cases
 from core.workspace import Workspace
 from db import Case, Identifier, Patient, Prediction, Submission, Text
-from db.queries import current_prediction_id, current_text_id, film_count, lacks_prediction
+from db.queries import current_prediction_id, current_text_id, film_count, hidden_cases, lacks_prediction
 from domain.people import Person, Right
 from domain.records import IdentifierKind, TextKind
 from domain.verdicts import Verdict
@@ -56,7 +55,7 @@ class Worklist:
     def __init__(self, workspace: Workspace, person: Person, chosen: Filter) -> None:
         person.require(Right.REVIEW)
         self._workspace, self._filter = workspace, chosen
-        self._visible = Case.id.not_in(hidden_cases(person))
+        self._visible = Case.id.not_in(hidden_cases(person.id))
         self._rated = exists().where(
             Submission.case_id == Case.id,
             Submission.user_id == person.id,

@@ -1,25 +1,19 @@
 """Keeping what a blinded participant must not know away from their account too."""
 
-from sqlalchemy import Select, or_, select
+from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
 from core.access.credentials import folded
 from core.studies.protocol import Design
 from core.workspace import Workspace
 from db import Item, Label, Participant, Study
+from db.queries import blinded_parts
 from domain.people import NotAllowedError, Person, Right
-from domain.records import StudyState
-
-
-def hidden_cases(person: Person) -> Select[int]:
-    """Any of a study's cases may yet come their way, so all are hidden."""
-    studies = _blinded_parts(person).with_only_columns(Participant.study_id)
-    return select(Item.case_id).where(Item.study_id.in_(studies)).correlate(None)
 
 
 def require_visible(session: Session, person: Person, case_ids: Select[int] | list[int]) -> None:
     holding = select(Item.study_id).where(Item.case_id.in_(case_ids))
-    if part := session.scalar(_blinded_parts(person).where(Participant.study_id.in_(holding)).limit(1)):
+    if part := session.scalar(blinded_parts(person.id).where(Participant.study_id.in_(holding)).limit(1)):
         # A study's name may tell its arms, so raters are given its title.
         name = part.study.name if person.may(Right.STUDY) else part.study.protocol["title"]
         raise NotAllowedError(
@@ -51,20 +45,6 @@ def gave_the_truth(session: Session, study: Study, name: str, user_id: int | Non
     ).all()
     accounts = {*(a.user_id for a in authors), *(r.user_id for r in readers), *(r.viewer_id for r in readers)}
     return user_id in accounts - {None} or folded(name) in {folded(reader.name) for reader in readers}
-
-
-def _blinded_parts(person: Person) -> Select[Participant]:
-    return (
-        select(Participant)
-        .join(Study)
-        .where(
-            or_(Participant.user_id == person.id, Participant.viewer_id == person.id),
-            Participant.finished_at.is_(None),
-            ~Participant.revoked,
-            or_(Study.state == StudyState.OPEN, Participant.adjudicator),
-            Study.protocol["show"]["blinded"].as_boolean(),
-        )
-    )
 
 
 def _cases_of(study: Study) -> Select[int]:

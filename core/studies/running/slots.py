@@ -3,7 +3,7 @@
 import secrets
 from collections import Counter
 from datetime import timedelta
-from itertools import count, cycle, islice
+from itertools import count, cycle, islice, takewhile
 from random import Random
 from typing import Any
 
@@ -31,17 +31,19 @@ _IN_HAND = Item.id.in_(select(Task.item_id).where(Task.revision == 0, Task.slot 
 
 def current_task(session: Session, participant: Participant, protocol: Protocol) -> Task | None:
     """The task in hand, after claiming new ones if there is none."""
-    for doubtful in session.scalars(pending(participant).where(_needs_a_look(participant))).all():
-        if not keeps(session, participant, doubtful, protocol):
-            session.delete(doubtful)
-    if (task := session.scalar(pending(participant).limit(1))) is None:
-        _claim(session, participant, protocol)
-    return task or session.scalar(pending(participant).limit(1))
+    waiting = select(Task).filter_by(participant_id=participant.id, revision=0).order_by(Task.position)
+    task = session.scalar(waiting.limit(1))
+    if task and (task.slot is None or _is_taken_back(participant, task)):
+        for doubtful in session.scalars(waiting).all():
+            if not keeps(session, participant, doubtful, protocol):
+                session.delete(doubtful)
+        task = session.scalar(waiting.limit(1))
+    return task or next(iter(_claim(session, participant, protocol)), None)
 
 
 def keeps(session: Session, participant: Participant, task: Task, protocol: Protocol) -> bool:
     """Whether a task is still theirs. A lapsed one is theirs again if its item has room."""
-    if participant.by_open_link and not task.item.approved:
+    if _is_taken_back(participant, task):
         return False
     if task.slot is None and (slot := _free_slot(session, participant, task.item_id, protocol)) is not None:
         try:
@@ -50,10 +52,6 @@ def keeps(session: Session, participant: Participant, task: Task, protocol: Prot
         except IntegrityError:
             return False
     return task.slot is not None
-
-
-def pending(participant: Participant) -> Select[Task]:
-    return select(Task).filter_by(participant_id=participant.id, revision=0).order_by(Task.position)
 
 
 def count_progress(session: Session, participant: Participant, protocol: Protocol) -> tuple[int, int]:
@@ -93,31 +91,30 @@ def new_task(participant: Participant, protocol: Protocol, position: int, **colu
     return Task(ticket=ticket, participant_id=participant.id, position=position, expected=expected, **columns)
 
 
-def _needs_a_look(participant: Participant) -> ColumnElement[bool]:
-    lapsed = Task.slot.is_(None)
-    return lapsed | Task.item.has(~Item.approved) if participant.by_open_link else lapsed
+def _is_taken_back(participant: Participant, task: Task) -> bool:
+    return participant.by_open_link and not task.item.approved
 
 
-def _claim(session: Session, participant: Participant, protocol: Protocol) -> None:
+def _claim(session: Session, participant: Participant, protocol: Protocol) -> list[Task]:
     """One item at a time, so that a drop-out holds up little. A scarce set is reserved whole."""
     assignment = protocol.assignment
     if protocol.design is Design.CROSSOVER:
-        return
+        return []
     absent_since = now() - timedelta(hours=assignment.hold_hours)
     release_slots(session, Participant.study_id == participant.study_id, Participant.seen_at < absent_since)
     own = select(func.count(), func.max(Task.position)).filter_by(participant_id=participant.id)
     held, last = session.execute(own).one()
     room = assignment.per_rater - held if assignment.per_rater and not participant.adjudicator else 1
-    for position in islice(count((last or 0) + 1), room if assignment.per_item else min(room, 1)):
-        if not _claim_one(session, participant, protocol, position):
-            return
+    positions = islice(count((last or 0) + 1), room if assignment.per_item else min(room, 1))
+    claims = (_claim_one(session, participant, protocol, position) for position in positions)
+    return list(filter(None, takewhile(bool, claims)))
 
 
-def _claim_one(session: Session, participant: Participant, protocol: Protocol, position: int) -> bool:
+def _claim_one(session: Session, participant: Participant, protocol: Protocol, position: int) -> Task | None:
     best = _claimable(participant, protocol).order_by(*_preferences(session, participant, protocol)).limit(1)
     for _ in range(ATTEMPTS):
         if (item := session.execute(best).first()) is None:
-            return False
+            return None
         if (slot := _free_slot(session, participant, item.id, protocol)) is None:
             continue
         sole_case_id = None if protocol.assignment.repeat_cases else item.case_id
@@ -129,8 +126,8 @@ def _claim_one(session: Session, participant: Participant, protocol: Protocol, p
                 session.add(task)
         except IntegrityError:  # someone else was first
             continue
-        return True
-    return False
+        return task
+    return None
 
 
 def _unmet(participant: Participant, protocol: Protocol) -> Select[int, int]:

@@ -1,0 +1,159 @@
+"""The reports behind the labels, as a researcher looks through them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from sqlalchemy import ColumnElement, Select, and_, func, or_, select, true
+from sqlalchemy.orm import aliased
+
+from core.labels import best_label
+from core.reading.labelling import current_reports
+from core.reading.site import read_stored, site_headers, site_reader
+from core.reports.headers import header_key
+from core.reports.reader import Reading
+from core.reports.sections import fell_through
+from core.workspace import Workspace
+from db import Case, Label, ReadingCheck, StoredReading, Text, User
+from db.queries import hidden_cases
+from domain.errors import CoxaError
+from domain.findings import FractureType, Statement
+from domain.people import Person, Right
+from domain.records import LabelSource
+
+PAGE_SIZE = 15
+SEARCHED_FOR_HEADERS = 2000
+
+
+class View(StrEnum):
+    ALL = "All reports"
+    UNKNOWN = "Unknown"
+    UNCERTAIN = "Uncertain"
+    CONTRADICTED = "At odds with an imported label"
+    FELL_THROUGH = "Without known headers"
+    CHECKED = "Checked"
+
+
+@dataclass(frozen=True)
+class Line:
+    case: str
+    text_id: int
+    start: str
+    stated: Statement  # as checked, or else as read
+    checked: bool
+
+
+@dataclass(frozen=True)
+class Report:
+    case: str
+    text_id: int
+    synthetic: bool
+    reading: Reading
+    check: ReadingCheck | None
+    checker: str | None
+    label: Label | None  # the one that counts, from whatever source
+
+
+def visible_reports(person: Person | None) -> Select[int]:
+    """Those that have been read. Without a person, as on the command line, none is hidden."""
+    reports = current_reports().join(StoredReading, StoredReading.text_id == Text.id)
+    if person is None:
+        return reports
+    person.require(Right.LABEL)
+    return reports.where(Case.id.not_in(hidden_cases(person.id)))
+
+
+def list_reports(
+    workspace: Workspace, person: Person, view: View, search: str, page: int
+) -> tuple[list[Line], int]:
+    """A page of them, counted from 0 and cut to the last, and how many there are."""
+    chosen = visible_reports(person).where(_condition(view))
+    if search := search.strip():
+        chosen = chosen.where(
+            or_(Case.code.istartswith(search, autoescape=True), Text.body.icontains(search, autoescape=True))
+        )
+    with workspace.read() as session:
+        total = session.execute(chosen.with_only_columns(func.count())).scalar_one()
+        offset = PAGE_SIZE * min(page, max(0, total - 1) // PAGE_SIZE)
+        on_page = chosen.add_columns(Case.code, Text.body, StoredReading).order_by(Case.code)
+        rows = session.execute(on_page.offset(offset).limit(PAGE_SIZE)).all()
+        checks = select(ReadingCheck).where(ReadingCheck.text_id.in_([row[0] for row in rows]))
+        newest = {check.text_id: check for check in session.scalars(checks.order_by(ReadingCheck.id))}
+    lines = [
+        Line(
+            code,
+            text_id,
+            " ".join(body[:200].split()),
+            newest.get(text_id, reading).statement,
+            text_id in newest,
+        )
+        for text_id, code, body, reading in rows
+    ]
+    return lines, total
+
+
+def open_report(workspace: Workspace, person: Person, text_id: int) -> Report:
+    reader = site_reader(workspace.folder, with_radlex=True)
+    with workspace.read() as session:
+        found = session.execute(
+            visible_reports(person).add_columns(Case, Text.body).where(Text.id == text_id)
+        ).first()
+        if found is None:
+            raise CoxaError("This report has been replaced, or is hidden from you.")
+        _, case, body = found
+        checks = select(ReadingCheck, User.name).join(User).where(ReadingCheck.text_id == text_id)
+        check, checker = session.execute(checks.order_by(ReadingCheck.id.desc())).first() or (None, None)
+        return Report(
+            case.code,
+            text_id,
+            case.synthetic,
+            read_stored(reader, body),
+            check,
+            checker,
+            best_label(case.labels),
+        )
+
+
+def unknown_headers(
+    workspace: Workspace, person: Person | None
+) -> tuple[list[tuple[str, int]], Sequence[str]]:
+    """What looks like a header in the reports that fell through, commonest first; and their cases."""
+    fallen = visible_reports(person).where(StoredReading.fell_through).order_by(Case.code)
+    with workspace.read() as session:
+        cases = session.scalars(fallen.with_only_columns(Case.code)).all()
+        bodies = session.scalars(fallen.with_only_columns(Text.body).limit(SEARCHED_FOR_HEADERS)).all()
+    headers, counts = site_headers(workspace.folder), Counter[str]()
+    spellings: dict[tuple[str, ...], str] = {}
+    for found in filter(None, (fell_through(body, headers) for body in bodies)):
+        counts.update({spellings.setdefault(header_key(each), each) for each in found.candidates})
+    return counts.most_common(), cases
+
+
+def _condition(view: View) -> ColumnElement[bool]:
+    checked = Text.id.in_(select(ReadingCheck.text_id))
+    imported = aliased(Label)
+    newest = (
+        select(func.max(Label.id)).filter_by(case_id=Case.id, source=LabelSource.IMPORTED).correlate(Case)
+    )
+    vague = (FractureType.UNKNOWN, FractureType.UNSPECIFIED)
+    fractures = (imported.fracture, StoredReading.fracture)
+    at_odds = and_(
+        imported.fracture != StoredReading.fracture,
+        *(each != FractureType.UNKNOWN for each in fractures),
+        or_(
+            *(each == FractureType.NONE for each in fractures),
+            and_(*(each.not_in(vague) for each in fractures)),
+        ),
+    )
+    return {
+        View.ALL: true(),
+        View.UNKNOWN: (StoredReading.fracture == FractureType.UNKNOWN) & ~checked,
+        View.UNCERTAIN: StoredReading.uncertain & ~checked,
+        View.CONTRADICTED: select(imported.id)
+        .where(imported.id == newest.scalar_subquery(), at_odds)
+        .exists()
+        & ~checked,
+        View.FELL_THROUGH: StoredReading.fell_through.is_(True),
+        View.CHECKED: checked,
+    }[view]
