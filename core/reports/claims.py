@@ -1,14 +1,16 @@
 """What each statement claims about a fracture, completed from the statements around it."""
 
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from core.reports.context import Marks
 from core.reports.cues import Hit, Role
 from core.reports.implants import is_operated, place_at_implant
 from core.reports.neighbours import borrow_place
-from core.reports.passages import Passage
+from core.reports.passages import Parse, Passage
 from core.reports.places import Place, one_side, place_of, side_of
-from core.reports.statements import Statement
+from core.reports.remarks import last_clause, named_site, revised_mark
+from core.reports.statements import Sentence, Statement
 from domain.findings import Side
 
 CLAIMING = frozenset({Role.FRACTURE, Role.SIGN, Role.GRADE})
@@ -40,10 +42,11 @@ class _Behind:
     side: list[Hit] = field(default_factory=list)  # the last side named
 
 
-def fracture_claims(passage: Passage, marks: Marks) -> list[Claim]:
+def fracture_claims(passage: Passage, parse: Parse) -> list[Claim]:
     claims: list[Claim] = []
-    behind, current = _Behind(), None
-    for sentence in passage.sentences:
+    behind, current, marks = _Behind(), None, parse.marks
+    for number, whole in enumerate(passage.sentences):
+        sentence = whole.statements
         behind.heading = _heading(sentence[0]) or behind.heading
         for index, statement in enumerate(sentence):
             anchor = statement.anchor or (None if current else next(iter(statement.having(Role.GRADE)), None))
@@ -53,6 +56,10 @@ def fracture_claims(passage: Passage, marks: Marks) -> list[Claim]:
                 )
                 if claim.mark is not Role.NEGATED:
                     _complete(claim, sentence, index, behind, marks)
+                    if statement is sentence[-1]:
+                        _hear_remarks(
+                            claim, whole, passage.sentences[number + 1 : number + 1 + _NEIGHBOURS], parse
+                        )
                     # "a fracture with a cortical step, displaced" goes on about the fracture.
                     if current and anchor.role is Role.SIGN:
                         current.hits += statement.hits
@@ -87,6 +94,8 @@ def _complete(claim: Claim, sentence: list[Statement], index: int, behind: _Behi
 
     if claim.mark in (Role.SPECULATED, Role.QUESTIONED) and statement.hits[-1].value == "confirmed":
         claim.mark = None  # "The suspected fracture is confirmed."
+    if claim.mark is Role.HYPOTHETICAL and _is_unclear_whether(statement, marks):
+        claim.mark = Role.SPECULATED
     is_new = any(hit.start < claim.anchor.start for hit in statement.having(Role.ACUTE))
     if claim.mark is None and not is_new and is_operated(statement, place, before, after, marks):
         claim.mark = Role.HISTORICAL
@@ -94,6 +103,25 @@ def _complete(claim: Claim, sentence: list[Statement], index: int, behind: _Behi
         each.anchor and each.anchor.value == "clinical" for each in before + behind.sentence[-1:]
     )
     claim.is_referral = claim.mark is Role.SPECULATED and follows_complaint
+
+
+def _hear_remarks(claim: Claim, sentence: Sentence, later: list[Sentence], parse: Parse) -> None:
+    """Take in the sentence's last clause, and the sentences after it that have no finding of their own."""
+    clause = last_clause(claim.hits, claim.anchor)
+    remarks = [(clause, clause[0].start, sentence.end)] if clause else []
+    for each in takewhile(lambda each: each.statements[0].anchor is None, later):
+        remarks.append((each.statements[0].hits, each.start, each.end))
+    for hits, start, end in remarks:
+        if claim.place.is_loose and (site := named_site(hits)):
+            claim.place.site = site
+        mark = revised_mark(claim.mark, hits, parse.words.keys[start:end])
+        if mark is not claim.mark and start <= sentence.end + 1:
+            claim.mark, claim.hits = mark, claim.hits + hits
+
+
+def _is_unclear_whether(statement: Statement, marks: Marks) -> bool:
+    is_doubted = any(marks[hit.start] is not Role.NEGATED for hit in statement.having(Role.SPECULATED))
+    return is_doubted and any(hit.value.endswith("whether") for hit in statement.hits)
 
 
 def _heading(statement: Statement) -> list[Hit]:

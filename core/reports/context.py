@@ -11,7 +11,7 @@ Marks = list[Role | None]  # for each word, the kind of trigger that governs it
 # No real scope is longer, and the limits keep the work linear.
 _MOST_HITS = 40
 _MOST_WORDS = 80
-_PRECEDENCE = (Role.NEGATED, Role.HYPOTHETICAL, Role.HISTORICAL, Role.QUESTIONED, Role.SPECULATED)
+PRECEDENCE = (Role.NEGATED, Role.HYPOTHETICAL, Role.HISTORICAL, Role.QUESTIONED, Role.SPECULATED)
 _GOVERNED = TARGETS | {Role.GRADE, Role.DISPLACED}
 _PHRASE_ENDS = CLAUSE_ENDS | {Role.NEGATED, Role.ACUTE}
 
@@ -20,7 +20,7 @@ def mark_scopes(hits: list[Hit], start: int, end: int, marks: Marks) -> None:
     """Mark the sentence from word `start` up to word `end`, in which `hits` lie."""
     triggers = [index for index, hit in enumerate(hits) if hit.role in TRIGGERS]
     if len(triggers) > 1:
-        triggers.sort(key=lambda index: _PRECEDENCE.index(hits[index].role))
+        triggers.sort(key=lambda index: PRECEDENCE.index(hits[index].role))
     for index in triggers:
         trigger = hits[index]
         if marks[trigger.start] is Role.NEGATED and trigger.role in (Role.HISTORICAL, Role.SPECULATED):
@@ -51,6 +51,13 @@ def _looks_back(trigger: Hit, ahead: list[Hit], behind: list[Hit], end: int) -> 
     follows_verb = behind[0].role is Role.VERB
     if not _governs(behind, set()) or (_governs(ahead, _PHRASE_ENDS) and not (is_joined and follows_verb)):
         return False
+    if (
+        behind[0].role is Role.COMMA
+        and ahead
+        and ahead[0].role is Role.WITH
+        and trigger.role is Role.SPECULATED
+    ):
+        return False  # "fracture, possibly with a lesion"
     if follows_verb or _ends_clause(trigger, ahead, end):
         return behind[0].role not in (Role.WITH, Role.AND)
     # "fracture, possibly pathological" doubts only the cause, and "fracture, chronic bursitis" is not old.

@@ -4,11 +4,12 @@ from core.reports.claims import Claim
 from core.reports.cues import Hit, Role
 from core.reports.neighbours import may_show_the_fracture
 from core.reports.passages import Parse
-from core.reports.places import side_of
+from core.reports.places import place_of, side_of
 from core.reports.sections import SectionKind
 from domain.findings import Side
 
 _DISPLACED = {"displaced": True, "undisplaced": False}
+_SPARING = frozenset({(Role.FRACTURE, Role.NEGATED), (Role.NORMAL, None)})
 
 
 def side(claims: list[Claim], parse: Parse) -> list[Hit]:
@@ -28,7 +29,20 @@ def side(claims: list[Claim], parse: Parse) -> list[Hit]:
     # An examination of one hip: "Exam: X-ray left hip".
     titles = [passage for passage in parse.passages if passage.section.kind is SectionKind.OTHER]
     examined = [hit for passage in titles[:2] for hit in passage.hits if hit.role is Role.SIDE]
-    return next((hits for hits in (described, examined) if side_of(hits) in (Side.LEFT, Side.RIGHT)), [])
+    candidates = (described, examined, _side_of_spared_site(claims[0], parse))
+    return next((hits for hits in candidates if side_of(hits) in (Side.LEFT, Side.RIGHT)), [])
+
+
+def _side_of_spared_site(claim: Claim, parse: Parse) -> list[Hit]:
+    """As in "No left neck fracture, but a trochanteric one", which sets two sites of one hip apart."""
+    places = (
+        place_of(each, parse.marks)
+        for each in parse.statements()
+        if each.anchor
+        and each.anchor.start < claim.anchor.start
+        and (each.anchor.role, parse.marks[each.anchor.start]) in _SPARING
+    )
+    return [hit for place in places if not place.fits(claim.place) for hit in place.sides]
 
 
 def grade(claims: list[Claim], parse: Parse) -> Hit | None:

@@ -6,7 +6,7 @@ from core.reports.claims import CLAIMING, Claim, fracture_claims
 from core.reports.cues import Hit, Role
 from core.reports.normal_bones import normal_bones
 from core.reports.passages import Parse
-from core.reports.places import side_of
+from core.reports.places import Place, side_of
 from core.reports.sections import SectionKind
 from core.reports.stated import is_unexcluded, stated_fractures
 from domain.findings import FractureType, Side
@@ -29,7 +29,7 @@ class Diagnosis:
 
 def diagnose(parse: Parse) -> Diagnosis:
     claiming = [passage for passage in parse.narrative if not CLAIMING.isdisjoint(passage.roles)]
-    claims = [claim for passage in claiming for claim in fracture_claims(passage, parse.marks)]
+    claims = [claim for passage in claiming for claim in fracture_claims(passage, parse)]
     denials = [claim for claim in claims if _denies(claim)]
     old = [claim for claim in claims if claim.mark is Role.HISTORICAL and claim.anchor.role is Role.FRACTURE]
     is_limited = any(Role.LIMITED in passage.roles for passage in parse.narrative)
@@ -93,6 +93,10 @@ def _principal(standing: list[Claim], signs: list[Claim]) -> Diagnosis:
         standing, key=lambda claim: (-claim.passage.start if _concludes(claim) else 1, bool(claim.mark))
     )
     first = min(ranked, key=lambda claim: _RANKS[claim.place.fracture_type])
+    if first.place.is_loose:  # "Left #NOF" in the conclusion, of what the findings call intertrochanteric
+        closer = (each for each in ranked if not each.place.is_loose and not _RANKS[each.place.fracture_type])
+        sided = Place(None, first.place.sides)
+        first = next((each for each in closer if each.mark is first.mark and each.place.fits(sided)), first)
     place, side = first.place, side_of(first.place.sides)
     same = [
         claim

@@ -7,7 +7,7 @@ from core.reports.places import side_of
 from core.reports.statements import Statement
 from domain.findings import Side
 
-_SKELETON = frozenset({"hip", "neck", "bone"})
+_SKELETON = frozenset({"hip", "neck", "nof", "bone"})
 _CLEARING_MARKS = {Role.NORMAL: None, Role.ABNORMALITY: Role.NEGATED}
 _WORRYING = frozenset({Role.SIGN, Role.ABNORMALITY, Role.DISPLACED, Role.OPPOSITE})
 

@@ -6,7 +6,7 @@ from core.reports.context import Marks, mark_scopes
 from core.reports.cues import TRIGGERS, Hit, ReportLanguage, Role
 from core.reports.lexicon import Lexicon
 from core.reports.sections import NARRATIVE, Section
-from core.reports.statements import Statement, sentences, statements
+from core.reports.statements import Sentence, Statement, sentences, statements
 from core.reports.words import Words
 
 
@@ -19,7 +19,7 @@ class Passage:
     end: int
     hits: list[Hit]
     roles: set[Role]
-    sentences: list[list[Statement]]  # of the narrative, and of any other section with a trigger
+    sentences: list[Sentence]  # of the narrative, and of any other section with a trigger
 
 
 @dataclass(slots=True)
@@ -32,7 +32,8 @@ class Parse:
 
     def statements(self) -> list[Statement]:
         """Of the narrative."""
-        return [each for passage in self.narrative for sentence in passage.sentences for each in sentence]
+        sentences = (sentence for passage in self.narrative for sentence in passage.sentences)
+        return [each for sentence in sentences for each in sentence.statements]
 
 
 def parse(text: str, sections: list[Section], lexicon: Lexicon) -> Parse:
@@ -54,7 +55,7 @@ def parse(text: str, sections: list[Section], lexicon: Lexicon) -> Parse:
         has_triggers = not TRIGGERS.isdisjoint(passage.roles)
         is_read = has_triggers or section.kind in NARRATIVE
         for sentence, first, last in sentences(hits, start, end) if is_read else ():
-            passage.sentences.append(statements(sentence))
+            passage.sentences.append(Sentence(statements(sentence), first, last))
             if has_triggers:
                 mark_scopes(sentence, first, last, marks)
         passages.append(passage)

@@ -8,9 +8,10 @@ from core.reports.statements import Statement
 from domain.findings import FractureType, Side
 
 # Of several sites in one clause, the lowest rank decides, and then the first.
-_RANKS = {"periprosthetic": 0, "neck": 1, "trochanteric": 1, "other": 2, "elsewhere": 2, "hip": 3}
+_RANKS = {"periprosthetic": 0, "neck": 1, "trochanteric": 1, "nof": 1.5, "other": 2, "elsewhere": 2, "hip": 3}
 _TYPES = {
     "neck": FractureType.NECK,
+    "nof": FractureType.NECK,
     "trochanteric": FractureType.TROCHANTERIC,
     "hip": FractureType.UNSPECIFIED,
 }
@@ -30,6 +31,11 @@ class Place:
     @property
     def is_specific(self) -> bool:
         return self.site is not None and self.site.value != "hip"
+
+    @property
+    def is_loose(self) -> bool:
+        """Open to a closer name. In Britain any hip fracture is a "neck of femur fracture"."""
+        return self.site is None or self.site.value in ("hip", "nof")
 
     @property
     def is_at_implant(self) -> bool:

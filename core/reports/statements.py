@@ -25,6 +25,15 @@ class Statement:
         return [hit for hit in self.hits if hit.role is role]
 
 
+@dataclass(slots=True)
+class Sentence:
+    """From word `start` up to word `end`."""
+
+    statements: list[Statement]
+    start: int
+    end: int
+
+
 def sentences(hits: Iterable[Hit], start: int, end: int) -> Iterator[tuple[list[Hit], int, int]]:
     """The hits of each sentence that has any, with its first word and the one after its last."""
     sentence: list[Hit] = []

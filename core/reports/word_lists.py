@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Set
+from functools import cache
 from typing import NamedTuple
 
 from core.reports.cues import Cue, ReportLanguage, Role
@@ -19,6 +20,7 @@ class Entry(NamedTuple):
     keys: list[str]
 
 
+@cache
 def listed_words(table: str, *names: str) -> frozenset[str]:
     """The named lists of a table in words.toml, or all of them."""
     lists = read_data("words")[table]
