@@ -13,6 +13,17 @@ from core.stats.student import ALPHA
 PLAIN = Scenario()
 UNEVEN = replace(PLAIN, rater_arm_sd=0.4, case_arm_sd=0.5)
 CROSSED = replace(UNEVEN, layout="crossed", items=80, treated_share=0.5, shared_cases=1)
+RARE = replace(
+    CROSSED,
+    items=46,
+    points=2,
+    mean=1.02,
+    margin=0.1,
+    rater_sd=0.117,
+    case_sd=0.1,
+    residual_sd=0.2,
+    rater_arm_sd=0,
+)
 DESIGNS = {
     "63 raters x 6 reports": (PLAIN, 63),
     "the same, with rater x arm and case x arm effects (as all below)": (UNEVEN, 63),
@@ -24,6 +35,8 @@ DESIGNS = {
     "5 raters x 60 reports": (replace(UNEVEN, items_per_rater=60), 5),
     "5 raters x 40 cases, fully crossed": (CROSSED, 5),
     "10 raters x 40 cases, fully crossed": (CROSSED, 10),
+    "rare yes/no (2% against 12%, margin 0.1), 6 raters x 23 cases, fully crossed": (RARE, 6),
+    "the same, without case x arm effects": (replace(RARE, case_arm_sd=0), 6),
 }
 
 
@@ -55,10 +68,16 @@ def shares(scenario: Scenario, raters: int, runs: int, random: np.random.Generat
     return Shares(*np.mean(outcomes, axis=0))
 
 
+def differing(scenario: Scenario, difference: float) -> Scenario:
+    """Where the treated arm has no room below the reference, the two change places."""
+    if scenario.mean is not None and scenario.mean + difference <= 1:
+        return replace(scenario, mean=scenario.mean - difference, difference=difference)
+    return replace(scenario, difference=difference)
+
+
 def row(scenario: Scenario, raters: int, runs: int, random: np.random.Generator) -> dict[str, str]:
     worse, alike, better = (
-        shares(replace(scenario, difference=side * scenario.margin), raters, runs, random)
-        for side in (-1, 0, 1)
+        shares(differing(scenario, side * scenario.margin), raters, runs, random) for side in (-1, 0, 1)
     )
     columns = {
         "Coverage at -margin / 0 / +margin": (worse.covered, alike.covered, better.covered),

@@ -57,7 +57,11 @@ def test_text_rounds_and_aligns_and_leaves_out_an_empty_column():
 
 
 def test_records_are_unrounded_and_strict_json():
-    first, _, last = records = list(to_records(Document("Title", [Paragraph("Words"), FIGURES])))
+    blocks = [Paragraph("Mind", "warning"), Heading("Results"), Paragraph("Words"), FIGURES]
+    warning, words, first, _, last, note = records = list(to_records(Document("Title", blocks)))
+    assert warning == {"table": None, "section": None, "tone": "warning", "text": "Mind"}
+    assert words == {"table": None, "section": "Results", "tone": "plain", "text": "Words"}
+    assert (note["tone"], note["text"]) == ("note", "Figures: A note.")
     assert first == {
         "table": "Figures",
         "mean_95_ci": {"n": 1200, "value": 0.123456, "low": -0.001, "high": 0.3, "reason": None},

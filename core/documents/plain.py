@@ -28,12 +28,23 @@ def to_text(document: Document) -> str:
 
 
 def to_records(document: Document) -> Iterator[dict[str, Any]]:
-    """One for each row of each table, unrounded. An Estimate is an object of its fields."""
-    for table in document.blocks:
-        if isinstance(table, Table):
-            keys = _keys(["table", *table.columns])
-            for row in table.rows:
-                yield dict(zip(keys, map(_json_value, (table.title, *row)), strict=True))
+    """One for each paragraph, row and table's note, unrounded. An Estimate is an object of its fields."""
+    section = None
+    for block in document.blocks:
+        if isinstance(block, Heading):
+            section = block.text
+        elif isinstance(block, Paragraph):
+            yield _prose(section, block.tone, block.text)
+        elif isinstance(block, Table):
+            keys = _keys(["table", *block.columns])
+            for row in block.rows:
+                yield dict(zip(keys, map(_json_value, (block.title, *row)), strict=True))
+            if block.note:
+                yield _prose(section, "note", f"{block.title}: {block.note}")
+
+
+def _prose(section: str | None, tone: str, text: str) -> dict[str, Any]:
+    return {"table": None, "section": _json_value(section), "tone": tone, "text": _json_value(text)}
 
 
 def _underlined(text: str, mark: str) -> str:

@@ -1,18 +1,17 @@
 """The textbook statistics that rating studies report. The tests take every rating as independent."""
 
-import math
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy import stats
-from statsmodels.stats.multitest import multipletests
+from scipy.sparse import csr_array
 
 from core.stats.intervals import Estimate, bootstrap
-from core.stats.rows import Codes, answered, codes, count, midranks, totals
+from core.stats.rows import Codes, Floats, answered, codes, count, midranks, ratio, totals
 
 SHAPIRO_LIMIT = 5000  # Royston's approximation of p holds up to here
 
@@ -40,6 +39,8 @@ def shapiro_wilk(values: ArrayLike) -> Test:
         return Test(n, reason="there are fewer than three ratings")
     if not np.ptp(sample):
         return Test(n, reason="every rating is the same")
+    from scipy import stats  # slow to load, and reader and labelling studies do without
+
     if n <= SHAPIRO_LIMIT:
         return _test(n, stats.shapiro(sample))
     with warnings.catch_warnings(action="ignore", category=UserWarning):
@@ -55,6 +56,8 @@ def mann_whitney(first: ArrayLike, second: ArrayLike) -> Test:
         return Test(len(pooled), reason="an arm has no ratings")
     if not np.ptp(pooled):
         return Test(len(pooled), reason="every rating is the same")
+    from scipy import stats
+
     return _test(len(pooled), stats.mannwhitneyu(*samples))
 
 
@@ -70,22 +73,22 @@ def spearman(x: ArrayLike, y: ArrayLike, clusters: ArrayLike) -> Estimate:
         return Estimate(len(x), reason="there are fewer than three pairs of ratings")
     x_codes, y_codes, raters = codes(x), codes(y), codes(clusters)
 
-    # Ranks come from weighted counts, which spares each resample a sort.
-    def correlation(times: NDArray[Any]) -> float:
+    rank_x, rank_y = _ranker(x_codes), _ranker(y_codes)
+
+    def correlation(times: NDArray[Any]) -> Floats:
         weights = times[raters].astype(float)
-        (x_ranks, x_squares), (y_ranks, y_squares) = _ranked(x_codes, weights), _ranked(y_codes, weights)
-        scale = math.sqrt(x_squares * y_squares)
-        return float(weights @ (x_ranks * y_ranks)) / scale if scale else math.nan
+        x_ranks, y_ranks = rank_x(weights), rank_y(weights)
+        scale = np.sqrt((weights * x_ranks**2).sum(axis=0) * (weights * y_ranks**2).sum(axis=0))
+        return ratio((weights * x_ranks * y_ranks).sum(axis=0), scale, scale > 0)
 
     undefined = "every rating on one of the questions is the same"
     return bootstrap(correlation, count(raters), n=len(x), unit="raters", undefined=undefined)
 
 
-def _ranked(coded: Codes, weights: NDArray[Any]) -> tuple[NDArray[Any], float]:
-    """Each row's centred rank, and the weighted sum of their squares."""
-    frequencies = totals(coded, weights)
-    ranks = midranks(frequencies) - frequencies.sum() / 2
-    return ranks[coded], float(frequencies @ ranks**2)
+def _ranker(coded: Codes) -> Callable[[Floats], Floats]:
+    """From [row, resample] weights, the centred ranks. Weighted counts spare each resample a sort."""
+    by_value = csr_array((np.ones(len(coded)), (coded, np.arange(len(coded)))))
+    return lambda weights: (midranks(by_value @ weights) - weights.sum(axis=0) / 2)[coded]
 
 
 def coefficient_of_variation(values: ArrayLike, clusters: ArrayLike) -> Estimate:
@@ -98,9 +101,9 @@ def coefficient_of_variation(values: ArrayLike, clusters: ArrayLike) -> Estimate
     raters = codes(clusters)
     moments = np.array([totals(raters, sample**power) for power in range(3)])
 
-    def variation(times: NDArray[Any]) -> float:
-        n, total, squares = map(float, moments @ times)
-        return math.sqrt(max(0, squares - total**2 / n) / (n - 1)) * n / total if total > 0 else math.nan
+    def variation(times: NDArray[Any]) -> Floats:
+        n, total, squares = moments @ times
+        return ratio(np.sqrt(np.maximum(0, squares - total**2 / n) / (n - 1)) * n, total, total > 0)
 
     undefined = "the mean is not above zero"
     return bootstrap(variation, count(raters), n=len(sample), unit="raters", undefined=undefined)
@@ -108,6 +111,7 @@ def coefficient_of_variation(values: ArrayLike, clusters: ArrayLike) -> Estimate
 
 def holm(ps: Sequence[float | None]) -> list[float | None]:
     """Holm's adjusted p-values. A test that could not be made stays None and does not count."""
-    made = [p for p in ps if p is not None]
-    adjusted = iter(multipletests(made, method="holm")[1] if made else ())
-    return [None if p is None else float(next(adjusted)) for p in ps]
+    made = sorted(p for p in ps if p is not None)
+    stepped = accumulate((min(1.0, p * (len(made) - rank)) for rank, p in enumerate(made)), max)
+    adjusted = dict(zip(made, stepped, strict=True))
+    return [None if p is None else adjusted[p] for p in ps]

@@ -1,13 +1,14 @@
 """Mean ratings and the difference between two arms, allowing for repeated raters and cases."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from core.stats.crossed import ArmMeans
 from core.stats.intervals import Estimate, clipped, wilson
+from core.stats.piled import allowing_for_a_pile
 from core.stats.rows import Codes, Floats, answered, codes, count, totals
 from core.stats.student import ALPHA, NEGLIGIBLE, Student
 
@@ -15,8 +16,9 @@ MIN_RATERS = 5
 METHOD = (
     "Arms were compared by generalised least squares with a random intercept for each rater, with standard "
     "errors clustered on both raters and cases (the Obuchowski-Rockette variance in sandwich form, with the "
-    "Kauermann-Carroll correction) and Satterthwaite degrees of freedom. Equivalence was tested with two "
-    "one-sided tests at the 5% level."
+    "Kauermann-Carroll correction) and Satterthwaite degrees of freedom. Where a quarter or more of the "
+    "ratings had the lowest or the highest value given, intervals and tests were widened to Newcombe's score "
+    "interval on the effective sample sizes. Equivalence was tested with two one-sided tests at the 5% level."
 )
 CONSTANT = "no interval, as every rating is the same"
 
@@ -114,7 +116,7 @@ class _TwoArms:
         found = self._fit.contrast(-1, 1) if arm is None else self._test_with_lone_rater(self._arms == arm)
         if found.se <= self._tiny:
             return "no interval, as the difference is the same for every rater and case"
-        return found
+        return allowing_for_a_pile(found, self._ratings, self._arms, self._cases)
 
     def _test_with_lone_rater(self, lone: NDArray[np.bool_]) -> Student:
         """One rater cannot show how raters differ, so the other arm's raters stand in, on the safe side."""
@@ -136,7 +138,11 @@ class _TwoArms:
         if isinstance(self.test, str):
             return Estimate(n, value, reason=self.test)
         spread_se = _mean(squares, self._raters, self._cases).se / (2 * spread)
-        return Student(value, math.hypot(self.test.se, value * spread_se) / spread, self.test.df).estimate(n)
+        lower, upper = (
+            Student(value, math.hypot(side.se, value * spread_se) / spread, side.df).estimate(n)
+            for side in self.test.sides()
+        )
+        return replace(lower, high=upper.high)
 
     def relative(self) -> Estimate:
         n, reference = len(self._ratings), float(self._fit.means[0])
@@ -148,7 +154,11 @@ class _TwoArms:
             return Estimate(
                 n, self.difference / reference, reason="no interval, as an arm has only one rater"
             )
-        return _fieller(self.test, self._fit.contrast(1, 0), self._fit.contrast(0, 1), n)
+        means = self._fit.contrast(1, 0), self._fit.contrast(0, 1)
+        # How the difference moves with the reference mean does not depend on the side.
+        covariance = (means[1].se ** 2 - means[0].se ** 2 - self.test.se**2) / 2
+        lower, upper = (_fieller(side, means[0], covariance, n) for side in self.test.sides())
+        return replace(lower, high=upper.high)
 
 
 def _arm_with_one(clusters: Codes, arms: Codes) -> int | None:
@@ -159,11 +169,11 @@ def _mean(values: Floats, raters: Codes, cases: Codes) -> Student:
     return ArmMeans(values, np.zeros(len(values), np.intp), raters, cases, adjust=False).contrast(1)
 
 
-def _fieller(difference: Student, reference: Student, treated: Student, n: int) -> Estimate:
+def _fieller(difference: Student, reference: Student, covariance: float, n: int) -> Estimate:
     """Fieller's interval for difference / reference, which excludes zero just when the difference's does."""
     ratio, t2 = difference.value / reference.value, difference.quantile() ** 2
     limit = difference.se * reference.se
-    covariance = min(limit, max(-limit, (treated.se**2 - reference.se**2 - difference.se**2) / 2))
+    covariance = min(limit, max(-limit, covariance))
     a = reference.value**2 - t2 * reference.se**2
     b = difference.value * reference.value - t2 * covariance
     c = difference.value**2 - t2 * difference.se**2

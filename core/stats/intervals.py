@@ -14,6 +14,7 @@ MIN_CLUSTERS = 5
 # With this much data the resamples are usually normal, and then a tenth as many give their spread.
 NORMAL_FROM_N, NORMAL_FROM_CLUSTERS, NORMAL_RESAMPLES = 2000, 50, 200
 MAX_SKEWNESS = 0.45
+MAX_BATCH, MAX_BATCH_CELLS = 50, 200_000  # resamples that are worked out at once
 Z = NormalDist().inv_cdf(0.975)
 
 
@@ -33,7 +34,7 @@ class Estimate:
 
 
 def bootstrap(
-    statistic: Callable[[NDArray[np.int64]], float],
+    statistic: Callable[[NDArray[np.int64]], NDArray[Any]],
     clusters: int,
     *,
     n: int,
@@ -42,24 +43,28 @@ def bootstrap(
     seed: int = 0,
     debias: bool = False,
 ) -> Estimate:
-    """A percentile bootstrap. `statistic` takes how often each cluster is drawn, and may give NaN.
+    """A percentile bootstrap. `statistic` takes [cluster, resample] counts of draws, and may give NaNs.
 
     `debias` is for a statistic whose bias rivals its standard error: the resamples carry that bias twice.
     """
-    value = statistic(np.ones(clusters, np.int64)) if clusters else math.nan
+    value = float(statistic(np.ones((clusters, 1), np.int64))[0]) if clusters else math.nan
     if math.isnan(value):
         return Estimate(n, reason=undefined)
     if clusters < MIN_CLUSTERS:
         return Estimate(n, value, reason=f"too few {unit} for an interval")
     random = np.random.default_rng(seed)
     chances = np.full(clusters, 1 / clusters)
-    resampled = [statistic(random.multinomial(clusters, chances)) for _ in range(NORMAL_RESAMPLES)]
+    batch = max(1, min(MAX_BATCH, MAX_BATCH_CELLS // max(n, clusters)))
+
+    def resample(times: int) -> list[float]:
+        sizes = (min(batch, times - done) for done in range(0, times, batch))
+        return [each for size in sizes for each in statistic(random.multinomial(clusters, chances, size).T)]
+
+    resampled = resample(NORMAL_RESAMPLES)
     if n >= NORMAL_FROM_N and clusters >= NORMAL_FROM_CLUSTERS and _looks_normal(resampled):
         low, high = np.mean(resampled) + np.array([-Z, Z]) * np.std(resampled, ddof=1)
     else:
-        resampled += [
-            statistic(random.multinomial(clusters, chances)) for _ in range(RESAMPLES - NORMAL_RESAMPLES)
-        ]
+        resampled += resample(RESAMPLES - NORMAL_RESAMPLES)
         low, high = np.nanquantile(resampled, (0.025, 0.975))
     if math.isclose(low, high, abs_tol=1e-12):
         return Estimate(n, value, reason="no interval, as every resample gives this value")
@@ -82,7 +87,7 @@ def clustered_estimate(
     names, cluster_of_row = np.unique(clusters, return_inverse=True)
     rows = np.arange(len(clusters))
     return bootstrap(
-        lambda times: statistic(np.repeat(rows, times[cluster_of_row])),
+        lambda times: np.array([statistic(np.repeat(rows, each[cluster_of_row])) for each in times.T]),
         len(names),
         n=len(rows),
         unit="patients",

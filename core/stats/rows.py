@@ -31,4 +31,9 @@ def totals(coded: Codes, values: NDArray[Any]) -> Floats:
 
 def midranks(frequencies: NDArray[Any]) -> Floats:
     """The shared rank of each distinct value, less one half, from how often each occurs."""
-    return np.asarray(np.cumsum(frequencies) - frequencies / 2)
+    return np.asarray(np.cumsum(frequencies, axis=0) - frequencies / 2)
+
+
+def ratio(above: NDArray[Any], below: NDArray[Any], defined: NDArray[np.bool_]) -> Floats:
+    """NaN where it is not defined."""
+    return np.asarray(above / np.where(defined, below, np.nan))

@@ -19,18 +19,30 @@ class Student:
     def quantile(self, level: float = 1 - ALPHA) -> float:
         return float(stdtrit(self.df, (1 + level) / 2))
 
+    def reaches(self, t: float) -> tuple[float, float]:
+        """How far below and above the value lie the hypotheses that have this t."""
+        return t * self.se, t * self.se
+
+    def t(self, hypothesis: float) -> float:
+        return (self.value - hypothesis) / self.se
+
     def interval(self, level: float = 1 - ALPHA) -> tuple[float, float]:
-        reach = self.quantile(level) * self.se
-        return self.value - reach, self.value + reach
+        down, up = self.reaches(self.quantile(level))
+        return self.value - down, self.value + up
 
     def estimate(self, n: int) -> Estimate:
         return Estimate(n, self.value, *self.interval())
 
+    def sides(self) -> list["Student"]:
+        """Symmetric stand-ins: one with the same lower 95% limit, and one with the same upper."""
+        t = self.quantile()
+        return [Student(self.value, reach / t, self.df) for reach in self.reaches(t)]
+
     @property
     def p(self) -> float:
         """Two-sided, against zero."""
-        return float(2 * stdtr(self.df, -abs(self.value) / self.se))
+        return float(2 * stdtr(self.df, -abs(self.t(0))))
 
     def p_equivalence(self, margin: float) -> float:
         """The larger p of Schuirmann's two one-sided tests."""
-        return float(stdtr(self.df, (abs(self.value) - margin) / self.se))
+        return float(stdtr(self.df, max(self.t(margin), -self.t(-margin))))

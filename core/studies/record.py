@@ -1,10 +1,13 @@
 """Everything that a study's results and exports are made from, as plain values without any name."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
+from typing import NamedTuple
 
-from core.studies.protocol import Protocol, Value
+from core.studies.protocol import Design, Protocol, Value
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +60,12 @@ class Rating:
     themes: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by the text question's key
 
 
+class ColumnReading(NamedTuple):
+    column: str
+    role: str
+    values: str = ""
+
+
 @dataclass(frozen=True)
 class StudyRecord:
     protocol: Protocol
@@ -73,11 +82,43 @@ class StudyRecord:
     label_flow: Mapping[str, int] = field(default_factory=dict)  # labelling: agreed, adjudicated, unsettled
     warnings: Sequence[str] = ()  # what the designer said of the sample
     conditions: Sequence[str] = ()  # an outside table's arms or treatments, the reference first
+    columns_read: Sequence[ColumnReading] = ()  # what an outside table's columns were taken for
 
     @property
     def compared(self) -> Sequence[str]:
         return self.conditions if self.collected_elsewhere else self.protocol.compared
 
-    def is_analysed(self, rater: Rater) -> bool:
+    def is_eligible(self, rater: Rater) -> bool:
         inattentive = self.protocol.analysis.exclude_inattentive and rater.checks_failed > 0
         return not rater.adjudicator and not inattentive
+
+    def is_analysed(self, rater: Rater) -> bool | None:
+        """A crossover takes only readers who read everything, which is not known until it closes."""
+        if not self.is_eligible(rater) or self.protocol.design is not Design.CROSSOVER:
+            return self.is_eligible(rater)
+        return self.readings_done[rater.code] == self.readings_needed if self.closed else None
+
+    @cached_property
+    def analysed_ratings(self) -> list[Rating]:
+        """While the study is open, those that may yet be."""
+        is_read = self.closed and self.protocol.design is Design.CROSSOVER
+        ratings = self._readings if is_read else self.ratings
+        return [rating for rating in ratings if self.is_analysed(rating.rater) is not False]
+
+    @cached_property
+    def truths(self) -> dict[str, bool]:
+        """Of the cases that have one, in order."""
+        return dict(sorted({item.case: item.truth for item in self.items if item.truth is not None}.items()))
+
+    @property
+    def readings_needed(self) -> int:
+        return len(self.truths) * max(1, len(self.compared))
+
+    @cached_property
+    def readings_done(self) -> Counter[str]:
+        return Counter(rating.rater.code for rating in self._readings)
+
+    @property
+    def _readings(self) -> list[Rating]:
+        score = self.protocol.analysis.primary
+        return [each for each in self.ratings if each.item.truth is not None and score in each.answers]

@@ -6,7 +6,7 @@ import pytest
 from core.studies.exports import Export, available, export
 from core.studies.record import Rater
 from domain.errors import CoxaError
-from tests.exports.records import crossover, rating_study
+from tests.exports.records import crossover, csv_rows, rating_study
 
 
 def read(record):
@@ -48,6 +48,13 @@ def test_only_analysed_raters_scores_on_cases_with_a_truth():
         replace(first, item=replace(first.item, case="C9", truth=None)),
     ]
     assert read(replace(record, ratings=[*record.ratings, *left_out])) == read(record)
+
+
+def test_a_reader_short_of_a_reading_is_left_out_once_the_study_closes():
+    record = replace(crossover(), ratings=crossover().ratings[1:])
+    assert {reader for reader, _, _ in read(record)[1]} == {"R2"}
+    assert [row["analysed"] for row in csv_rows(record, Export.RATERS)] == ["0", "1"]
+    assert [row["analysed"] for row in csv_rows(replace(record, closed=False), Export.RATERS)] == ["", ""]
 
 
 def test_awkward_names_stay_apart():

@@ -162,7 +162,7 @@ def test_an_export_gives_the_studys_own_results(read, preset):
         [
             each
             for each in to_records(analyse(source))
-            if each["table"].startswith(("Differences", "Equivalence"))
+            if str(each["table"]).startswith(("Differences", "Equivalence"))
         ]
         for source in (record, back)
     )
@@ -193,7 +193,7 @@ def test_comments_and_themes_come_back_as_written(read):
         (READINGS + "a,1,1,0,1e300\n", {}, "line 2: the number in column rating is too large"),
         (READINGS + ",1,1,0,3\n", {}, "line 2: column reader is empty"),
         (READINGS + "a,1,1,0,3\na,,2,0,3\n", {}, "line 3: column treatment is empty"),
-        (READINGS + "a,1,1,0,3\na,2,1,0,3\n", {"margin": 1}, "in AUC, below 1"),
+        (READINGS + "a,1,1,0,3\na,2,1,0,3\n", {"margin": 0.5}, "in AUC and must be below 0.5"),
         (READINGS + "a,1,1,0,3\na,2,1,0,3\n", {"reference": "3"}, "its arms are 1, 2"),
         (READINGS, {}, "no answers"),
         ("rater,case,q\na,1,3\na,2,4\na,3,5x\n", {}, "line 4: '5x' in column q is not a number"),

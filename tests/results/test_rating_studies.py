@@ -3,9 +3,12 @@ from dataclasses import replace
 import pytest
 
 from core.documents import Heading, to_html, to_records, to_text
+from core.stats import Estimate
+from core.studies.exports import Export, export
 from core.studies.protocol import from_preset
 from core.studies.record import ItemRecord, Rater, Rating, StudyRecord
 from core.studies.results import analyse
+from core.studies.results.contrasts import Contrast, secondary_headline
 from tests.results.records import charts, headlines, row, rows, simulated
 
 THREE_ARMS = [{"name": name, "source": name} for name in ("original", "b", "c")]
@@ -127,7 +130,7 @@ def test_simulated_answers_and_synthetic_cases_are_named(language):
 @pytest.mark.parametrize("preset", ["language-quality", "medical-content", "reader-study"])
 def test_an_open_study_compares_nothing_even_if_its_record_could(preset):
     document = analyse(replace(simulated(preset), closed=False))
-    assert {each["table"] for each in to_records(document)} <= {
+    assert {each["table"] for each in to_records(document) if each["table"]} <= {
         *("Study", "Flow of cases", "Flow of participants", "So far"),
         *("Themes", "Quotes", "Comments", "Closing feedback"),
     }
@@ -145,6 +148,27 @@ def test_inattentive_raters_and_adjudicators_are_left_out():
     document = analyse(replace(record, raters=list(raters.values()), ratings=ratings))
     assert row(document, "Differences")["difference"]["n"] == 100
     assert "failing an attention check: 1." in headlines(document)[0]
+
+
+def test_attention_checks_are_named_when_they_leave_nobody():
+    record = understanding()
+    ratings = [replace(each, rater=replace(each.rater, checks_failed=1)) for each in record.ratings]
+    assert (
+        "left out for failing an attention check" in headlines(analyse(replace(record, ratings=ratings)))[0]
+    )
+
+
+def test_a_difference_that_holms_correction_undoes_is_explained():
+    found = Contrast("q", "b", "a", False, Estimate(9, 0.3, 0.01, 0.59), 0.04, 0.1, 0.5, holm_p=0.08)
+    (text,) = secondary_headline([found], 2)
+    assert text.startswith("After Holm's correction, no difference was shown")
+    assert "can exclude zero" in text
+
+
+def test_the_random_stratum_is_not_passed_off_as_the_cohort():
+    record = simulated("medical-content")
+    for text in (to_text(analyse(record)), export(record, Export.CODEBOOK).decode()):
+        assert "reports agree in type and side" in " ".join(text.split())
 
 
 def test_the_majority_by_finding_keeps_ties_apart():

@@ -58,6 +58,13 @@ def test_a_reader_who_did_not_finish_is_left_out_and_counted(record):
     assert not rows(document, "Readers", reader="R01")
 
 
+def test_the_methods_name_an_outside_text_and_vouch_only_for_coxas_model():
+    record = simulated("reader-study", size=(2, 8, None), arms=[{"name": "draft", "source": "other"}])
+    text = " ".join(to_text(analyse(record)).split())
+    assert "The aided reading also showed the texts 'draft' (from other)." in text
+    assert "train or tune 'other' is not known" in text
+
+
 def with_items(record, **changes):
     ratings = [replace(each, item=replace(each.item, **changes)) for each in record.ratings]
     return replace(record, items=[replace(item, **changes) for item in record.items], ratings=ratings)

@@ -34,6 +34,7 @@ def test_the_published_tables_give_their_values(shared):
     diagnoses = pd.read_csv(folder / "diagnoses.csv").map(lambda name: int(name[0]))
     assert fleiss_kappa(diagnoses).value == pytest.approx(expected["diagnoses"]["fleiss_kappa"], abs=1e-6)
     table = pd.read_csv(folder / "krippendorff.csv", index_col="unit")
+    assert light_kappa(table).value == pytest.approx(0.7002, abs=5e-5)
     for level in LEVELS:
         found = krippendorff_alpha(table, level)
         assert (found.n, found.value) == pytest.approx((11, expected["krippendorff"][level]), abs=1e-6)
@@ -53,17 +54,24 @@ def test_fleiss_kappa_agrees_with_statsmodels():
     assert fleiss_kappa(table).value == pytest.approx(theirs)
 
 
-def test_lights_kappa_is_the_mean_over_pairs_who_share_enough():
+def test_lights_kappa_is_the_mean_over_every_pair():
     table = made_table(60, 8, missing=0.55)
     pairs = [pd.DataFrame(table[:, pair]).dropna() for pair in combinations(range(8), 2)]
-    kappas = [cohen_kappa_score(pair[0], pair[1]) for pair in pairs if len(pair) >= 10]
-    assert 0 < len(kappas) < len(pairs)
+    kappas = [cohen_kappa_score(pair[0], pair[1]) for pair in pairs]
+    assert min(map(len, pairs)) < 10
     assert light_kappa(table).value == pytest.approx(np.mean(kappas))
+
+
+def test_a_rater_who_stopped_early_counts_in_lights_kappa():
+    agreed = np.arange(12.0) % 2
+    contrary = np.where(np.arange(12) < 9, 1 - agreed, np.nan)
+    expected = (1 + 2 * cohen_kappa_score(agreed[:9], contrary[:9])) / 3
+    assert light_kappa(np.column_stack([agreed, agreed, contrary])).value == pytest.approx(expected)
 
 
 def test_raters_who_hardly_overlap_get_alpha_but_not_lights_kappa():
     table = made_table(300, 200, missing=0.99)
-    assert light_kappa(table).reason == "no two raters share 10 units"
+    assert light_kappa(table).reason.endswith("pairs of raters share fewer than 10 units")
     found = krippendorff_alpha(table, "nominal")
     assert found.low < 0.7**2 < found.high
 

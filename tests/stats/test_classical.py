@@ -45,6 +45,7 @@ def test_copies_of_a_raters_answers_do_not_narrow_a_correlation():
 
 def test_holm_leaves_out_the_tests_not_made():
     assert holm([0.04, None, 0.01, 0.03]) == pytest.approx([0.06, None, 0.03, 0.06])
+    assert holm([0.02, 0.02, 0.6, 0.7]) == pytest.approx([0.08, 0.08, 1, 1])
     assert holm([None]) == [None]
     assert holm([]) == []
 

@@ -1,4 +1,4 @@
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import numpy as np
 import pytest
@@ -6,9 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 from statsmodels.regression.mixed_linear_model import MixedLM
+from statsmodels.stats.proportion import confint_proportions_2indep
 from statsmodels.stats.weightstats import ttost_paired
 
-from benchmarks.simulation import shares
+from benchmarks.simulation import RARE, shares
 from core.stats.effects import compare, mean_rating
 from core.stats.planning import Scenario, simulate
 
@@ -30,6 +31,28 @@ def test_a_thousand_studies_at_the_margin_are_covered_and_seldom_called_alike(di
     found = shares(Scenario(difference=difference), 63, 1000, np.random.default_rng(0))
     assert 0.93 <= found.covered <= 0.97
     assert found.equivalent <= 0.07
+
+
+@pytest.mark.parametrize(("raters", "case_arm_sd"), [(5, 0), (10, 0.5)])
+def test_a_rare_answer_at_the_margin_is_covered_and_seldom_called_alike(raters, case_arm_sd):
+    scenario = replace(RARE, difference=0.1, case_arm_sd=case_arm_sd)
+    found = shares(scenario, raters, 400, np.random.default_rng(1))
+    assert found.covered >= 0.93
+    assert found.equivalent <= 0.07
+
+
+@pytest.mark.parametrize(("usual", "rare"), [(0, 1), (1, 0), (7, 6)])
+def test_one_rare_answer_on_23_cases_does_not_show_equivalence(usual, rare):
+    raters, cases, treated = np.indices((5, 23, 2)).reshape(3, -1)
+    found = compare(np.where(np.arange(230) == 1, rare, usual), treated, raters, cases, margin=0.05)
+    assert found.equivalent is False
+
+
+def test_independent_yes_no_answers_get_newcombes_limit():
+    values, everyone = np.repeat([0, 1, 0, 1], [398, 2, 380, 20]), np.arange(800)
+    found = compare(values, everyone >= 400, everyone, everyone)
+    _, high = confint_proportions_2indep(20, 400, 2, 400, method="newcomb")
+    assert found.difference.high == pytest.approx(high, abs=2e-4)
 
 
 def test_five_raters_who_favour_different_arms_are_not_taken_for_an_effect():

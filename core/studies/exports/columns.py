@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
 from core.export import Cell, Content, Level, Variable, in_utc
-from core.studies.protocol import Layout
+from core.studies.protocol import Design, Layout
 from core.studies.record import ItemRecord, Rater, Rating, ShownText, StudyRecord
 from domain.findings import FractureType
 
@@ -15,9 +15,9 @@ Whole = TypeVar("Whole")
 NO_YES: Mapping[Cell, str] = {0: "no", 1: "yes"}
 _ROLES: Mapping[Cell, str] = {"rater": "rater", "adjudicator": "adjudicator"}
 _STRATA: Mapping[Cell, str] = {
-    "long": "generated report above the mean length",
+    "long": "generated report above the mean length; type and side agree",
     "differing": "type or side differs from the original",
-    "random": "drawn at random",
+    "random": "drawn at random from cases whose reports agree in type and side",
 }
 _FINDINGS: Mapping[Cell, str] = {
     FractureType.NONE: "no fracture",
@@ -67,6 +67,10 @@ def simulated_column(record: StudyRecord) -> Column[Any]:
 
 def rater_columns(record: StudyRecord) -> dict[str, Column[Rater]]:
     analysed = "Whether the rater is in the analysis: no adjudicator, nor excluded by an attention check"
+    if record.protocol.design is Design.CROSSOVER:
+        analysed += ", nor short of a reading" + (
+            "" if record.closed else "; 0 or empty until the study closes"
+        )
     role = "A rater, or an adjudicator, who settles where raters differ"
     return _by_name(
         Column(Variable("rater", "The rater's pseudonym"), lambda rater: rater.code),

@@ -11,11 +11,7 @@ _TRUTH_READERS = ("truth", "-1")  # iMRMC takes either reader's scores for the t
 def to_imrmc(record: StudyRecord) -> bytes:
     protocol = record.protocol
     score = protocol.analysis.primary or ""
-    readings = [
-        rating
-        for rating in record.ratings
-        if record.is_analysed(rating.rater) and rating.item.truth is not None and score in rating.answers
-    ]
+    readings = record.analysed_ratings
     truths = {rating.item.case: int(bool(rating.item.truth)) for rating in readings}
     fractures = sum(truths.values())
     lines = [

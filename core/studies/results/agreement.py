@@ -28,7 +28,8 @@ LEVELS: dict[QuestionKind, Sequence[Level]] = {
 }
 NOTE = (
     "n counts the items with two or more ratings, and intervals are bootstraps over those items. "
-    "The kappas count only exact matches."
+    "The kappas count only exact matches. Light's is the mean over every pair of raters whose kappa is "
+    "defined."
 )
 
 

@@ -50,7 +50,7 @@ def _cut(text: str) -> str:
 
 
 def _feedback(study: Study) -> list[Table]:
-    raters = [rater for rater in study.record.raters if study.record.is_analysed(rater)]
+    raters = [rater for rater in study.record.raters if study.record.is_eligible(rater)]
     written = [
         (ask.key, rater.code, _cut(str(rater.feedback[ask.key])))
         for ask in study.protocol.feedback

@@ -105,13 +105,22 @@ def secondary_headline(contrasts: Sequence[Contrast], decimals: int) -> list[str
     sentences = []
     for verdict, sentence in (
         (Verdict.DIFFERENT, "After Holm's correction, there was a difference in {}."),
-        (Verdict.INCONCLUSIVE, "No difference was shown in {}. That is no evidence of equivalence."),
+        (
+            Verdict.INCONCLUSIVE,
+            "After Holm's correction, no difference was shown in {}. That is no evidence of equivalence.",
+        ),
         (Verdict.NOT_ESTIMABLE, "A difference could not be tested in {}."),
     ):
         if found := [each for each in contrasts if not each.is_primary and each.verdict is verdict]:
             more = [f"{len(found) - MAX_NAMED} more"] if len(found) > MAX_NAMED else []
             sentences.append(sentence.format("; and in ".join([*map(described, found[:MAX_NAMED]), *more])))
+    if any(not each.is_primary and _is_undone_by_holm(each) for each in contrasts):
+        sentences.append("The intervals are not corrected, so one can exclude zero all the same.")
     return [" ".join(sentences)] if sentences else []
+
+
+def _is_undone_by_holm(contrast: Contrast) -> bool:
+    return contrast.p is not None and contrast.holm_p is not None and contrast.p < ALPHA <= contrast.holm_p
 
 
 def differences_table(title: str, contrasts: Sequence[Contrast], note: str, decimals: int) -> list[Table]:

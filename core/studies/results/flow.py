@@ -1,12 +1,10 @@
 """Who and what the results rest on."""
 
-from collections import Counter
 from datetime import datetime
 
 from core.documents import Table
 from core.studies.protocol import Design
 from core.studies.results.participants import answer_summary
-from core.studies.results.readings import cases_with_truth
 from core.studies.results.sample import Study
 from core.studies.results.section import table
 from domain.wording import counted
@@ -61,7 +59,7 @@ def size_sentence(study: Study) -> str:
     if totals["Patients"] != totals["Cases"]:
         cases += f" of {counted(totals['Patients'], 'patient')}"
     if study.protocol.design is Design.CROSSOVER and study.record.closed:
-        positives = sum(cases_with_truth(study.record).values())
+        positives = sum(study.record.truths.values())
         sentence = f"{counted(raters, 'reader')} read {cases}, {positives:,} of them positive."
     else:
         items = f"{counted(totals['Items'], 'item')} from " if totals["Items"] != totals["Cases"] else ""
@@ -71,12 +69,22 @@ def size_sentence(study: Study) -> str:
     return sentence + "".join(f" {step}: {count:,}." for step, count in left_out.items() if count)
 
 
-def unfinished_readers(study: Study) -> list[str]:
+def why_nothing_is_analysed(study: Study) -> str:
     record = study.record
-    if study.protocol.design is not Design.CROSSOVER or not record.closed:
-        return []
-    complete = {rating.rater.code for rating in study.sample.ratings}
-    return [rater.code for rater in record.raters if record.is_analysed(rater) and rater.code not in complete]
+    raters = [rating.rater for rating in record.ratings if not rating.rater.adjudicator]
+    if not raters:
+        return "only adjudicators answered" if record.ratings else "there are no answers to analyse"
+    if not any(map(record.is_eligible, raters)):
+        return "every rater who answered was left out for failing an attention check"
+    attentive = "" if all(map(record.is_eligible, raters)) else " who passed the attention checks"
+    return f"no reader{attentive} read every case under every treatment"
+
+
+def _unfinished_readers(study: Study) -> list[str]:
+    record = study.record
+    return [
+        each.code for each in record.raters if record.is_eligible(each) and record.is_analysed(each) is False
+    ]
 
 
 def _totals(study: Study) -> dict[str, int]:
@@ -92,26 +100,22 @@ def _totals(study: Study) -> dict[str, int]:
 
 def _left_out(study: Study) -> dict[str, int]:
     record = study.record
-    inattentive = sum(not (rater.adjudicator or record.is_analysed(rater)) for rater in record.raters)
+    inattentive = sum(not (rater.adjudicator or record.is_eligible(rater)) for rater in record.raters)
     return {
         "Raters left out for failing an attention check": inattentive,
-        "Readers left out for not finishing": len(unfinished_readers(study)),
+        "Readers left out for not finishing": len(_unfinished_readers(study)),
     }
 
 
 def _unfinished_table(study: Study) -> list[Table]:
-    record, readers = study.record, unfinished_readers(study)
+    record, readers = study.record, _unfinished_readers(study)
     if not readers:
         return []
-    done = Counter(
-        each.rater.code for each in record.ratings if study.protocol.analysis.primary in each.answers
-    )
-    needed = len(cases_with_truth(record)) * max(1, len(record.compared))
     note = "The test needs every reader to have read every case under every treatment."
     return table(
         "Readers left out",
         ("Reader", "Readings", "Out of"),
-        [(each, done[each], needed) for each in readers],
+        [(each, record.readings_done[each], record.readings_needed) for each in readers],
         note,
     )
 

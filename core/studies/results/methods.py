@@ -56,6 +56,8 @@ def _design(protocol: Protocol) -> Iterator[str]:
             "and once with the model's prediction, in two sessions with a washout of at least "
             f"{assignment.washout_days:g} days."
         )
+        if protocol.arms:
+            yield f"The aided reading also showed the texts {_arms(protocol)}."
     elif protocol.design is Design.LABELLING:
         yield (
             f"Readers labelled each case's {'films' if show.films else 'report'} independently. Cases on "
@@ -72,10 +74,7 @@ def _design(protocol: Protocol) -> Iterator[str]:
         }
         yield f"In this rating study, raters saw {listed(part for part, shown in seen.items() if shown)}."
         if protocol.arms:
-            arms = listed(
-                f"'{arm.name}' ({SOURCES.get(arm.source, f'from {arm.source}')})" for arm in protocol.arms
-            )
-            yield f"The texts were {arms}."
+            yield f"The texts were {_arms(protocol)}."
     if assignment.per_rater:
         yield f"Each rater was given up to {counted(assignment.per_rater, 'item')}."
     if assignment.per_item:
@@ -92,6 +91,10 @@ def _design(protocol: Protocol) -> Iterator[str]:
         yield f"Raters had {checks}; any who failed one were {fate}."
 
 
+def _arms(protocol: Protocol) -> str:
+    return listed(f"'{arm.name}' ({SOURCES.get(arm.source, f'from {arm.source}')})" for arm in protocol.arms)
+
+
 def _sampling(protocol: Protocol) -> Iterator[str]:
     sampling = protocol.sampling
     cases = "fracture case" if sampling.fractures_only else "case"
@@ -105,8 +108,9 @@ def _sampling(protocol: Protocol) -> Iterator[str]:
         yield (
             f"The protocol called for a purposive sample of {counted(sampling.size, cases)} in three strata: "
             "a generated report above the mean length ('long'), one whose fracture type or side differs "
-            "from the original's ('differing'), and random cases. Such a sample does not represent the "
-            "cohort, so its strata are reported apart."
+            "from the original's ('differing'), and cases drawn at random from the rest ('random'). The "
+            "'long' and 'random' strata hold only cases whose two reports agree in type and side. No stratum "
+            "represents the cohort, so they are reported apart."
         )
     else:
         share = f", {sampling.fracture_share:.0%} of them with a fracture" if sampling.fracture_share else ""
@@ -114,7 +118,9 @@ def _sampling(protocol: Protocol) -> Iterator[str]:
     if not sampling.templates:
         yield "Template-written reports were left out."
     if protocol.shows_model_output:
-        yield "A model's output was used only for patients outside its training, tuning and calibration."
+        yield "Coxa's model was used only for patients outside its training, tuning and calibration."
+    if outside := dict.fromkeys(f"'{arm.source}'" for arm in protocol.arms if arm.source not in SOURCES):
+        yield f"Whether these patients served to train or tune {listed(outside)} is not known to Coxa."
 
 
 def _blinding(protocol: Protocol) -> Iterator[str]:
@@ -125,6 +131,8 @@ def _blinding(protocol: Protocol) -> Iterator[str]:
             else "any prediction or existing label"
         )
         yield f"Readers did not see {unseen}, nor each other's answers."
+        if protocol.design is Design.CROSSOVER and protocol.arms:
+            yield FORMATTING[protocol.show.formatting]
     elif protocol.arms:
         yield f"Raters were {'not ' if protocol.show.blinded else ''}told the source of each text."
         yield FORMATTING[protocol.show.formatting]

@@ -1,6 +1,5 @@
 """A reader study's answers as the complete array that its test needs, and its ROC curves."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,7 +9,6 @@ from core.documents import GREY, Chart, Drawing, colour
 from core.stats.readers import roc_curve
 from core.stats.rows import Floats
 from core.studies.protocol import Ask
-from core.studies.record import Rating, StudyRecord
 from core.studies.results.charts import short
 from core.studies.results.sample import Study
 
@@ -18,23 +16,9 @@ MAX_CURVES = 60
 MAX_CURVE_POINTS = 200
 
 
-def cases_with_truth(record: StudyRecord) -> dict[str, bool]:
-    return dict(sorted({item.case: item.truth for item in record.items if item.truth is not None}.items()))
-
-
-def of_complete_readers(record: StudyRecord, ratings: Sequence[Rating]) -> list[Rating]:
-    score, needed = (
-        record.protocol.analysis.primary,
-        len(cases_with_truth(record)) * max(1, len(record.compared)),
-    )
-    usable = [each for each in ratings if each.item.truth is not None and score in each.answers]
-    done = Counter(rating.rater.code for rating in usable)
-    return [rating for rating in usable if done[rating.rater.code] == needed]
-
-
 class Readings:
     def __init__(self, study: Study) -> None:
-        cases = cases_with_truth(study.record)
+        cases = study.record.truths
         self.sample, self.truth = study.sample, np.array(list(cases.values()), bool)
         self.treatments = list(study.arms or [""])
         self.readers = sorted({rating.rater.code for rating in study.sample.ratings})

@@ -12,12 +12,11 @@ from core.studies.results.classical import classical_section
 from core.studies.results.comments import comment_tables
 from core.studies.results.comparison import comparison_section
 from core.studies.results.crossover import crossover_section, further_questions
-from core.studies.results.flow import about_table, flow_tables, size_sentence, unfinished_readers
+from core.studies.results.flow import about_table, flow_tables, size_sentence, why_nothing_is_analysed
 from core.studies.results.majority import majority_section
 from core.studies.results.methods import methods_blocks
-from core.studies.results.readings import of_complete_readers
 from core.studies.results.sample import Study
-from core.studies.results.section import Section
+from core.studies.results.section import Section, table
 from core.studies.results.summaries import summary_section
 from core.studies.results.wording import listed
 from domain.wording import counted
@@ -31,10 +30,7 @@ STILL_OPEN = (
 
 
 def analyse(record: StudyRecord) -> Document:
-    ratings = [rating for rating in record.ratings if record.is_analysed(rating.rater)]
-    if record.closed and record.protocol.design is Design.CROSSOVER:
-        ratings = of_complete_readers(record, ratings)
-    study = Study(record, ratings)
+    study = Study(record, record.analysed_ratings)
     sections = _sections(study)
     headlines = [size_sentence(study)] if study.sample else []
     headlines += [text for section in sections for text in section.headlines]
@@ -44,15 +40,15 @@ def analyse(record: StudyRecord) -> Document:
         charts = [marked(chart, SIMULATED_MARK) for chart in charts]
     blocks = [
         *(Paragraph(text, "warning") for text in _caveats(study)),
+        *_under(
+            "How the table was read", table("Columns", ("Column", "Read as", "Values"), record.columns_read)
+        ),
         *_under("Results", [Paragraph(text, "headline") for text in headlines]),
         *_under(
             "Methods" if record.closed else "Study",
             [
                 *(methods_blocks(study) if record.closed else ()),
-                *(
-                    Paragraph(text, "plain" if record.collected_elsewhere else "warning")
-                    for text in record.warnings
-                ),
+                *(Paragraph(text, "warning") for text in record.warnings),
                 *about_table(study),
             ],
         ),
@@ -69,12 +65,7 @@ def _sections(study: Study) -> list[Section]:
     if not study.record.closed:
         return [Section([STILL_OPEN])]
     if not study.sample:
-        why = (
-            "no reader read every case under every treatment"
-            if study.record.ratings and unfinished_readers(study)
-            else "there are no answers to analyse"
-        )
-        return [Section([f"The results are not estimable: {why}."])]
+        return [Section([f"The results are not estimable: {why_nothing_is_analysed(study)}."])]
     if design is Design.CROSSOVER:
         return [
             crossover_section(study),

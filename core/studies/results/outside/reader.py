@@ -6,19 +6,21 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from core.studies.protocol import Ask, Design, Method, Protocol
+from core.studies.protocol import Design, Method, Protocol
 from core.studies.protocol.model import Analysis, Sampling
 from core.studies.record import StudyRecord
-from core.studies.results.outside.answers import gather, read_questions
+from core.studies.results.outside.account import account
+from core.studies.results.outside.answers import Answers, gather, read_questions
 from core.studies.results.outside.columns import EXPECTED, SCORES, Layout, lay_out
 from core.studies.results.outside.items import read_items
+from core.studies.results.outside.reader_study import score_key, with_the_call_first
 from core.studies.results.outside.values import flags, names
 from core.tables import column_name, read_table
 from core.tables.table import excerpt
 from domain.errors import CoxaError
-from domain.records import QuestionKind
 
 MAX_ARMS = 50
+MAX_AUC_MARGIN = 0.5  # from chance to perfect
 CROSSOVER_ARMS = {"unaided", "aided"}
 USUAL_REFERENCES = {
     "original",
@@ -28,8 +30,9 @@ USUAL_REFERENCES = {
     "control",
     "baseline",
     "human",
-    "without",
+    "unassisted",
 }
+NEGATED = re.compile(r"(?i:no|non|not|without|zonder|geen|ohne)([\W_]|(?i:ai)$|(?<=[a-z])[A-Z]|$)")
 
 
 def read_answers(
@@ -52,11 +55,12 @@ def read_answers(
     is_crossover = is_aided or score is not None
 
     items = read_items(layout, arms if conditions else [""] * len(arms), needs_truth=is_crossover)
-    questions = read_questions(layout, score)
+    questions = read_questions(layout, score, is_crossover=is_crossover)
+    primary = _primary(layout, questions, primary or score, is_crossover=is_crossover)
+    if is_crossover:
+        questions = with_the_call_first(layout, questions, primary)
     ratings = gather(layout, items, questions)
-    asks = tuple(question.ask for question in questions)
-    primary = _primary(table.name, asks, primary, is_crossover=is_crossover)
-    _check_margin(margin, primary, conditions, is_crossover=is_crossover)
+    _check_margin(layout, margin, primary, conditions, is_crossover=is_crossover)
     purposive = not (conditions or is_crossover) and any(item.stratum for item in items)
     protocol = Protocol.model_construct(
         name=table.name,
@@ -65,7 +69,7 @@ def read_answers(
         design=Design.CROSSOVER if is_crossover else Design.RATING,
         sampling=Sampling.model_construct(method=Method.PURPOSIVE if purposive else Method.RANDOM),
         analysis=Analysis(primary=primary, margin=margin),
-        questions=asks,
+        questions=tuple(question.ask for question in questions),
     )
     left_out = len(whole.table.rows) - len(table.rows)
     return StudyRecord(
@@ -76,7 +80,7 @@ def read_answers(
         simulated=any(flags(whole.table, roles.get("simulated"))),
         collected_elsewhere=True,
         participant_flow={"Rows marked as not analysed, or an adjudicator's": left_out} if left_out else {},
-        warnings=[_how_it_was_read(layout, asks)],
+        columns_read=account(layout, protocol, questions, conditions),
         conditions=conditions,
     )
 
@@ -103,7 +107,8 @@ def _conditions(name: str, arms: set[str], reference: str | None) -> tuple[str, 
         raise CoxaError(f"{name} has {len(arms):,} arms, and Coxa compares {MAX_ARMS} at most.")
     firsts = USUAL_REFERENCES if reference is None else {reference.strip().casefold()}
     padded = {arm: re.sub(r"\d+", lambda digits: digits[0].zfill(20), arm.casefold()) for arm in arms}
-    ordered = tuple(sorted(arms, key=lambda arm: (arm.casefold() not in firsts, padded[arm], arm)))
+    ranks = {arm: (arm.casefold() not in firsts, not NEGATED.match(arm), padded[arm], arm) for arm in arms}
+    ordered = tuple(sorted(arms, key=ranks.__getitem__))
     if reference is not None and ordered[0].casefold() not in firsts:
         known = f"its arms are {excerpt(', '.join(ordered), limit=300)}" if any(ordered) else "it has no arms"
         raise CoxaError(f"{name} has no arm '{excerpt(reference)}' to be the reference; {known}.")
@@ -118,39 +123,33 @@ def _score_column(layout: Layout, primary: str | None, *, is_aided: bool) -> str
     return primary if score and primary in layout.others else score
 
 
-def _primary(name: str, asks: Sequence[Ask], wanted: str | None, *, is_crossover: bool) -> str | None:
-    numeric = [ask.key for ask in asks if ask.bounds]
+def _primary(
+    layout: Layout, questions: Sequence[Answers], wanted: str | None, *, is_crossover: bool
+) -> str | None:
+    name, numeric = layout.table.name, [each.ask.key for each in questions if each.ask.bounds]
     if (wanted and wanted not in numeric) or (is_crossover and not numeric):
         known = f"those are {excerpt(', '.join(numeric), limit=300)}" if numeric else "it has none"
         raise CoxaError(
             f"The primary question must be one that {name} answers with numbers or yes/no; {known}."
         )
     if is_crossover and not wanted:
-        scores = [ask.key for ask in asks if ask.kind is QuestionKind.NUMBER]
-        return next((key for key in SCORES if key in scores), [*scores, *numeric][0])
+        return score_key(layout, questions)
     return wanted or (numeric[0] if len(numeric) == 1 else None)
 
 
 def _check_margin(
-    margin: float | None, primary: str | None, arms: Sequence[str], *, is_crossover: bool
+    layout: Layout, margin: float | None, primary: str | None, arms: Sequence[str], *, is_crossover: bool
 ) -> None:
     if margin is None:
         return
-    if not 0 < margin < (1 if is_crossover else math.inf):
+    if not 0 < margin < math.inf:
+        raise CoxaError("The margin must be a number above 0.")
+    if is_crossover and margin >= MAX_AUC_MARGIN:
         raise CoxaError(
-            f"The margin must be a number above 0{' and, in AUC, below 1' if is_crossover else ''}."
+            f"Column {layout.roles['truth']} makes {layout.table.name} an ROC study, whose margin is in AUC "
+            f"and must be below {MAX_AUC_MARGIN}; to compare the ratings themselves, remove that column."
         )
     if not arms:
         raise CoxaError("A margin needs two or more arms to compare, in a column 'arm' or 'treatment'.")
     if not primary:
         raise CoxaError("A margin belongs to one question, so name the primary question too.")
-
-
-def _how_it_was_read(layout: Layout, asks: Sequence[Ask]) -> str:
-    roles = [f"{role} from column {column}" for role, column in layout.roles.items() if role != column]
-    if layout.matrix_raters:
-        roles.append(
-            f"one rater from each of the columns {excerpt(', '.join(layout.matrix_raters), limit=300)}"
-        )
-    questions = ", ".join(f"{ask.key} ({ask.kind.replace('_', '/')})" for ask in asks)
-    return f"Coxa took {'; '.join([*roles, f'the questions to be {questions}'])}."

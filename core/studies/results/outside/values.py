@@ -76,9 +76,10 @@ def read_question(
     if kind is QuestionKind.TEXT:
         return _ask(key, kind), prose
     given = Counter(text for text in texts if not is_missing(text))
-    if all(text.casefold() in YES_NO for text in given):
+    words = TRUTHS if kind is QuestionKind.YES_NO else YES_NO
+    if all(text.casefold() in words for text in given) or (kind is QuestionKind.YES_NO and key == "call"):
         return _ask(key, QuestionKind.YES_NO), [
-            None if flag is None else int(flag) for flag in flags(table, column)
+            None if flag is None else int(flag) for flag in flags(table, column, words)
         ]
     # A typing error among numbers must be refused, not turn the scale into a list of options.
     if kind is QuestionKind.NUMBER or 2 * _count_numbers(table, column, given) > given.total():
