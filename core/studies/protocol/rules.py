@@ -13,6 +13,7 @@ RESERVED_KEYS = frozenset(
     f"{ATTENTION} rater role case patient item arm stratum finding truth position session seconds revision "
     "question answer text synthetic simulated".split()
 )
+MAX_AUC_MARGIN = 0.5  # from chance to perfect
 LABEL_OPTIONS: dict[str, set[str]] = {
     "fracture": set(FractureType),
     "side": set(Side),
@@ -68,7 +69,9 @@ def _analysis(protocol: Protocol) -> Iterator[str]:
     elif protocol.compared and not (primary and analysis.margin):
         yield "A study that compares arms needs its primary question and margin fixed beforehand."
     elif primary and primary.bounds and analysis.margin:
-        span = 0.5 if protocol.design is Design.CROSSOVER else primary.bounds[1] - primary.bounds[0]
+        span = (
+            MAX_AUC_MARGIN if protocol.design is Design.CROSSOVER else primary.bounds[1] - primary.bounds[0]
+        )
         if analysis.margin >= span:
             yield f"The margin must be less than {span}, the whole range of what is compared."
 

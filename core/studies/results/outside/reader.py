@@ -8,6 +8,7 @@ from pathlib import Path
 
 from core.studies.protocol import Design, Method, Protocol
 from core.studies.protocol.model import Analysis, Sampling
+from core.studies.protocol.rules import MAX_AUC_MARGIN
 from core.studies.record import StudyRecord
 from core.studies.results.outside.account import account
 from core.studies.results.outside.answers import Answers, gather, read_questions
@@ -20,7 +21,6 @@ from core.tables.table import excerpt
 from domain.errors import CoxaError
 
 MAX_ARMS = 50
-MAX_AUC_MARGIN = 0.5  # from chance to perfect
 CROSSOVER_ARMS = {"unaided", "aided"}
 USUAL_REFERENCES = {
     "original",
