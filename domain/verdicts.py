@@ -8,6 +8,7 @@ from domain.findings import Findings
 
 class Verdict(StrEnum):
     FRACTURE = "fracture suspected"
+    UNCERTAIN = "uncertain"  # between a model's two thresholds
     NO_FRACTURE = "no fracture detected"
     NOT_CLEARED = "not cleared"  # none detected, by a model that cannot rule one out
     REFUSED = "refused"
