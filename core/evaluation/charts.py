@@ -1,0 +1,122 @@
+"""The ROC, calibration and confusion plots."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.documents import GREY, Chart, Drawing, colour
+from core.evaluation.measures import AUC, measure
+from core.evaluation.outcomes import Outcomes
+from core.stats.calls import Bin
+from core.stats.readers import roc_curve
+
+HEIGHT = 440
+SHADES = [[0, "rgba(47,134,200,0.04)"], [1, "rgba(47,134,200,0.55)"]]
+
+
+def roc_chart(curves: Sequence[tuple[str, Outcomes]]) -> list[Chart]:
+    drawn = [(name, cases) for name, cases in curves if 0 < cases.fractured.sum() < len(cases)]
+
+    def draw() -> Drawing:
+        traces = [trace for index, curve in enumerate(drawn) for trace in _roc(*curve, colour(index))]
+        return _unit_square(traces, "1 - specificity", "Sensitivity")
+
+    areas = "".join(f"{name}: AUC {measure(AUC, cases)}. " for name, cases in drawn)
+    note = f"{areas}A dot marks the verdicts, and lies under its curve when some are uncertain."
+    return [Chart("ROC curve", draw, note)] if drawn else []
+
+
+def calibration_chart(bins: Sequence[Bin]) -> list[Chart]:
+    def draw() -> Drawing:
+        whiskers = {
+            "mode": "lines",
+            "x": [x for each in bins for x in (each.predicted, each.predicted, None)],
+            "y": [y for each in bins for y in (each.observed.low, each.observed.high, None)],
+            "line": {"width": 1.5, "color": colour(0)},
+            "hoverinfo": "skip",
+        }
+        points = {
+            "mode": "markers",
+            "x": [each.predicted for each in bins],
+            "y": [each.observed.value for each in bins],
+            "marker": {"size": 10, "color": colour(0)},
+            "hovertext": [str(each.observed) for each in bins],
+            "hoverinfo": "text",
+        }
+        return _unit_square([whiskers, points], "Probability of a fracture", "Share with a fracture")
+
+    sizes = ", ".join(f"{each.observed.n:,}" for each in bins)
+    note = f"True probabilities lie on the diagonal. Lines are 95% intervals. From the left, n = {sizes}."
+    return [Chart("Calibration among assessed cases", draw, note)] if bins else []
+
+
+def confusion_chart(truths: Sequence[str], calls: Sequence[str], counts: NDArray[np.int64]) -> Chart:
+    def draw() -> Drawing:
+        cells = {
+            "type": "heatmap",
+            "z": (counts / counts.sum(axis=1, keepdims=True)).tolist(),
+            "zmin": 0,
+            "zmax": 1,
+            "colorscale": SHADES,
+            "showscale": False,
+            "xgap": 2,
+            "ygap": 2,
+            "hoverinfo": "skip",
+        }
+        numbers = [
+            {"x": column, "y": row, "text": f"{count:,}", "showarrow": False, "font": {"size": 16}}
+            for (row, column), count in np.ndenumerate(counts)
+        ]
+        layout = {
+            "height": 130 + 60 * len(truths),
+            "xaxis": _categories("The model's verdict", calls),
+            "yaxis": _categories("Reference", truths) | {"autorange": "reversed"},
+            "annotations": numbers,
+        }
+        return {"data": [cells], "layout": layout}
+
+    return Chart(
+        "Confusion", draw, f"Numbers of cases, shaded by their share of the row; n = {counts.sum():,}."
+    )
+
+
+def stamped(chart: Chart, text: str) -> Chart:
+    def draw() -> Drawing:
+        drawing = chart.draw()
+        corner = {"xref": "paper", "yref": "paper", "x": 1, "y": 1, "yanchor": "bottom", "showarrow": False}
+        drawing["layout"].setdefault("annotations", []).append(corner | {"text": text})
+        return drawing
+
+    return replace(chart, draw=draw)
+
+
+def _roc(name: str, cases: Outcomes, ink: str) -> list[dict[str, Any]]:
+    false_alarms, hits = (rates.round(4).tolist() for rates in roc_curve(cases.fractured, cases.ranking))
+    curve = {"mode": "lines", "x": false_alarms, "y": hits, "line": {"color": ink}, "showlegend": True}
+    dot = {
+        "mode": "markers",
+        "x": [float(1 - cases.right[~cases.fractured].mean())],
+        "y": [float(cases.right[cases.fractured].mean())],
+        "marker": {"size": 10, "color": ink},
+    }
+    return [trace | {"name": name} for trace in (curve, dot)]
+
+
+def _unit_square(traces: Sequence[dict[str, Any]], across: str, up: str) -> Drawing:
+    diagonal = {"type": "line", "x0": 0, "y0": 0, "x1": 1, "y1": 1, "layer": "below"}
+    layout = {
+        "height": HEIGHT,
+        "xaxis": {"title": {"text": across}, "range": [-0.02, 1.02]},
+        "yaxis": {"title": {"text": up}, "range": [-0.02, 1.02]},
+        "legend": {"x": 0.98, "y": 0.04, "xanchor": "right", "yanchor": "bottom"},
+        "shapes": [diagonal | {"line": {"color": GREY, "width": 1, "dash": "dot"}}],
+    }
+    return {"data": [{"type": "scatter", "showlegend": False} | trace for trace in traces], "layout": layout}
+
+
+def _categories(title: str, names: Sequence[str]) -> dict[str, Any]:
+    ticks = {"tickvals": list(range(len(names))), "ticktext": list(names)}
+    return ticks | {"title": {"text": title}, "showgrid": False}
