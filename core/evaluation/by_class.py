@@ -8,7 +8,7 @@ from core.evaluation.measures import ACCURACY, AUC, TYPE_ACCURACY, measure
 from core.evaluation.outcomes import Outcomes, by_most_probable
 from core.evaluation.paired import paired_table
 from core.evaluation.scores import ScoredCase, Scores
-from core.evaluation.wording import CLASS_NAMES, DECIMALS, FRACTURE
+from core.evaluation.wording import CLASS_NAMES, FRACTURE
 from core.stats.calls import Flags, f1, share_among
 from domain.findings import FractureType
 
@@ -34,12 +34,12 @@ def by_class_section(scores: Scores, verdicts: Outcomes) -> Iterator[Block]:
         FUSED: by_most_probable(scores, [(case, case.probabilities) for case in cases]),
         VERDICT: verdicts,
     }
-    yield Heading("By class, as in the paper's Table 2")
+    yield Heading("By class, as in Table 2 of Paalvast et al.")
     rows = [row for way, outcomes in ways.items() for row in _two_classes(way, outcomes)]
-    yield Table("Fracture against none", COLUMNS, rows, RULES, DECIMALS)
+    yield Table("Fracture against none", COLUMNS, rows, RULES)
     if tells_types(scores):
         rows = [row for way, outcomes in ways.items() for row in _all_classes(way, outcomes, scores.classes)]
-        yield Table("All classes", COLUMNS, rows, TYPE_RULES, DECIMALS)
+        yield Table("All classes", COLUMNS, rows, TYPE_RULES)
     if any(len(case.views) > 1 for case in cases):
         yield paired_table(
             "The model's own fusion against the mean of views",

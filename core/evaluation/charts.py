@@ -49,7 +49,7 @@ def calibration_chart(bins: Sequence[Bin]) -> list[Chart]:
         return _unit_square([whiskers, points], "Probability of a fracture", "Share with a fracture")
 
     sizes = ", ".join(f"{each.observed.n:,}" for each in bins)
-    note = f"True probabilities lie on the diagonal. Lines are 95% intervals. From the left, n = {sizes}."
+    note = f"Calibrated points lie on the diagonal. Lines are 95% intervals. From the left, n = {sizes}."
     return [Chart("Calibration among assessed cases", draw, note)] if bins else []
 
 
@@ -119,4 +119,4 @@ def _unit_square(traces: Sequence[dict[str, Any]], across: str, up: str) -> Draw
 
 def _categories(title: str, names: Sequence[str]) -> dict[str, Any]:
     ticks = {"tickvals": list(range(len(names))), "ticktext": list(names)}
-    return ticks | {"title": {"text": title}, "showgrid": False}
+    return ticks | {"title": {"text": title, "standoff": 12}, "showgrid": False}
