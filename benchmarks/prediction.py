@@ -9,6 +9,7 @@ import torch
 from benchmarks.inputs import synthetic_films
 from benchmarks.timing import compare, seconds
 from core.imaging import read_radiograph
+from core.prediction.assessment import classifier_of
 from core.prediction.catalogue import SHIPPED, STARTER, load_model
 from models.features import Picture, to_input
 from models.networks import Encoder, Head
@@ -27,7 +28,7 @@ def run(scratch: Path, film: Path) -> None:
         return float(head(encoder(torch.from_numpy(to_input(picture))))[0].sigmoid())
 
     def ours(picture: Picture) -> float:
-        return float(model.classifier.score([picture]).probabilities[1])
+        return float(classifier_of(model).score([picture]).probabilities[1])
 
     paths = [film, *synthetic_films(scratch, CASES)]
     pictures = [read_radiograph(path).film.fitted(model.card.backbone.input_side) for path in paths]

@@ -104,6 +104,12 @@ def classifier(
     backbone: Annotated[str, Option(help="A timm model on Hugging Face, or its folder.")] = Recipe.backbone,
     epochs: Annotated[int, Option(min=1)] = Recipe.epochs,
     seed: Annotated[int, Option(min=0)] = Recipe.seed,
+    sensitivity: Annotated[
+        float, Option(min=0.5, max=1, help="The share of fractures that must not be called negative.")
+    ] = Recipe.sensitivity,
+    all_examinations: Annotated[
+        bool, Option("--all-examinations", help="Also use follow-ups, not only each episode's first.")
+    ] = False,
     each_case_a_patient: Annotated[
         bool, Option("--each-case-a-patient", help="Cases without a patient id are all different people.")
     ] = False,
@@ -120,7 +126,10 @@ def classifier(
     folder = out or opened.models / new_name(opened.models, name)
     with progress_display() as progress:
         model = train_classifier(
-            opened, folder, Recipe(backbone, epochs, seed, each_case_a_patient), progress
+            opened,
+            folder,
+            Recipe(backbone, epochs, seed, sensitivity, all_examinations, each_case_a_patient),
+            progress,
         )
     _report(model, folder, as_json=as_json)
     if not out and not model.card.synthetic:

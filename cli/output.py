@@ -5,9 +5,13 @@ import sys
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from domain.progress import Progress
+
+if TYPE_CHECKING:
+    from core.documents import Document
 
 LOG_SECONDS = 5
 
@@ -33,6 +37,18 @@ def print_records(records: Iterable[Mapping[str, Any]], widths: Mapping[str, int
             print_json(record)
         else:
             show("  ".join(_cell(record[name], width) for name, width in widths.items()).rstrip())
+
+
+def print_document(document: "Document", *, as_json: bool, html: Path | None = None) -> None:
+    from core.documents import to_html, to_records, to_text
+    from core.files import write_whole
+
+    if html:
+        write_whole(html, to_html(document))
+    if not as_json:
+        show(to_text(document))
+    for record in to_records(document) if as_json else ():
+        print_json(record)
 
 
 @contextmanager

@@ -5,10 +5,10 @@ import shutil
 import subprocess
 import sys
 import threading
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from enum import StrEnum
 from pathlib import Path, PureWindowsPath
-from typing import Any
+from typing import Any, ClassVar
 
 from pydantic import BaseModel
 from sqlalchemy import delete, select
@@ -17,6 +17,7 @@ from core.files import write_whole
 from core.workspace import Workspace
 from db import Job
 from domain.dates import DateOrder
+from domain.recipe import Recipe
 from domain.records import JobState
 
 UNFINISHED = (JobState.WAITING, JobState.RUNNING)
@@ -27,23 +28,54 @@ LAUNCHER = Path(__file__).parents[1] / "launch.py"
 class JobKind(StrEnum):
     IMPORT = "import"
     PREDICT = "predict"
+    TRAIN = "train"
+    EVALUATE = "test"
 
 
-class ImportRequest(BaseModel):
+RESUMABLE = (JobKind.TRAIN, JobKind.EVALUATE)  # their arguments name no patient, and so are kept
+
+
+class Request(BaseModel):
+    kind: ClassVar[JobKind]
+
+
+class ImportRequest(Request):
+    kind = JobKind.IMPORT
     paths: list[Path]
     table: Path | None = None
     date_order: DateOrder | None = None
     keep: list[str] = []
 
 
-def enqueue_prediction(workspace: Workspace) -> None:
-    with workspace.write() as session:
-        session.add(Job(kind=JobKind.PREDICT, arguments={}))
+class PredictRequest(Request):
+    kind = JobKind.PREDICT
 
 
-def enqueue_import(workspace: Workspace, request: ImportRequest) -> None:
+class TrainRequest(Request):
+    kind = JobKind.TRAIN
+    name: str  # empty for the next free one
+    recipe: Recipe
+
+
+class EvaluateRequest(Request):
+    kind = JobKind.EVALUATE
+    model: str
+    test_set: Path | None = None
+
+
+def enqueue(workspace: Workspace, request: Request) -> None:
+    """Unless the same work is waiting already, as after a double click."""
+    arguments = request.model_dump(mode="json")
+    # A running import or prediction may already have passed what is new.
+    states = UNFINISHED if request.kind in RESUMABLE else (JobState.WAITING,)
     with workspace.write() as session:
-        session.add(Job(kind=JobKind.IMPORT, arguments=request.model_dump(mode="json")))
+        if (
+            arguments
+            not in session.scalars(
+                select(Job.arguments).where(Job.kind == request.kind, Job.state.in_(states))
+            ).all()
+        ):
+            session.add(Job(kind=request.kind, arguments=arguments))
 
 
 def stage_uploads(workspace: Workspace, files: Iterable[tuple[str, bytes]]) -> list[Path]:
@@ -56,24 +88,31 @@ def stage_uploads(workspace: Workspace, files: Iterable[tuple[str, bytes]]) -> l
     return paths
 
 
-def recent_jobs(workspace: Workspace, count: int = 8) -> list[Job]:
+def recent_jobs(
+    workspace: Workspace, kinds: Collection[JobKind] = tuple(JobKind), count: int = 8
+) -> list[Job]:
     with workspace.read() as session:
-        return list(session.scalars(select(Job).order_by(Job.id.desc()).limit(count)))
+        return list(
+            session.scalars(select(Job).where(Job.kind.in_(kinds)).order_by(Job.id.desc()).limit(count))
+        )
 
 
-def has_unfinished_jobs(workspace: Workspace) -> bool:
+def has_unfinished_jobs(workspace: Workspace, kinds: Collection[JobKind] = tuple(JobKind)) -> bool:
     with workspace.read() as session:
-        return bool(session.scalar(select(Job.id).where(Job.state.in_(UNFINISHED)).limit(1)))
+        return bool(
+            session.scalar(select(Job.id).where(Job.state.in_(UNFINISHED), Job.kind.in_(kinds)).limit(1))
+        )
 
 
 def end_job(workspace: Workspace, job_id: int, state: JobState, result: dict[str, Any]) -> None:
     """Source paths and uploaded files last no longer than their job."""
     with workspace.write() as session:
-        job = session.get_one(Job, job_id)
+        if (job := session.get(Job, job_id)) is None:  # cancelled, and cleared or resumed since
+            return
         sources = filter(None, [*job.arguments.get("paths", []), job.arguments.get("table")])
-        job.arguments = {}
+        job.arguments = job.arguments if job.kind in RESUMABLE else {}
         if job.state in UNFINISHED:
-            job.state, job.result = state, result
+            job.state, job.result = state, job.result | result
     workspace.forget_deleted()
     for folder in (Path(source).parent for source in sources):
         if folder.parent == workspace.uploads and folder.name != "..":
@@ -86,10 +125,20 @@ def cancel_job(workspace: Workspace, job_id: int) -> None:
     )
 
 
-def clear_finished_jobs(workspace: Workspace) -> None:
+def resume_job(workspace: Workspace, job_id: int) -> None:
+    """As a new job, since the worker may not yet have noticed that the old one was cancelled."""
+    with workspace.write() as session:
+        job = session.get(Job, job_id)
+        if job and job.kind in RESUMABLE and job.state in (JobState.CANCELLED, JobState.FAILED):
+            session.add(Job(kind=job.kind, arguments=job.arguments))
+            session.flush()
+            session.delete(job)
+
+
+def clear_finished_jobs(workspace: Workspace, kinds: Collection[JobKind]) -> None:
     """With them go their lists of problems, which name files."""
     with workspace.write() as session:
-        session.execute(delete(Job).where(Job.state.not_in(UNFINISHED)))
+        session.execute(delete(Job).where(Job.state.not_in(UNFINISHED), Job.kind.in_(kinds)))
     workspace.forget_deleted()
 
 

@@ -12,7 +12,20 @@ from filelock import FileLock
 from sqlalchemy import select, update
 
 from core.intake import TableOptions, run_import
-from core.jobs import MAX_STARTS, UNFINISHED, ImportRequest, JobKind, end_job, enqueue_prediction
+from core.jobs import (
+    MAX_STARTS,
+    UNFINISHED,
+    EvaluateRequest,
+    ImportRequest,
+    JobKind,
+    PredictRequest,
+    TrainRequest,
+    end_job,
+    enqueue,
+)
+from core.prediction.catalogue import load_model, new_name
+from core.prediction.evaluations import keep_scores, outside_workspace
+from core.prediction.scoring import score_model
 from core.prediction.stored_cases import predict_cases
 from core.workspace import Workspace
 from db import Job
@@ -51,7 +64,7 @@ def _run(workspace: Workspace, job: Job) -> tuple[JobState, dict[str, Any]]:
         if job.starts > MAX_STARTS:
             raise CoxaError(f"It was interrupted {MAX_STARTS} times; the machine may be short of memory.")
         return JobState.DONE, HANDLERS[JobKind(job.kind)](
-            workspace, job.arguments, _reporter(workspace, job.id)
+            workspace, job.arguments, _Reporter(workspace, job.id)
         )
     except _CancelledError:
         return JobState.CANCELLED, {}
@@ -64,20 +77,32 @@ def _run(workspace: Workspace, job: Job) -> tuple[JobState, dict[str, Any]]:
         }
 
 
-def _reporter(workspace: Workspace, job_id: int) -> Progress:
-    reported_at = -REPORT_SECONDS
+class _Reporter:
+    """Tells the job's row how far the work is, and stops the work when the job has been cancelled."""
 
-    def report(stage: str, done: int, total: int) -> None:
-        nonlocal reported_at
-        if time.monotonic() - reported_at < REPORT_SECONDS:
-            return
-        reported_at = time.monotonic()
-        running = update(Job).where(Job.id == job_id, Job.state == JobState.RUNNING).returning(Job.id)
-        with workspace.write() as session:
-            if not session.scalar(running.values(stage=stage, done=done, total=total)):
+    def __init__(self, workspace: Workspace, job_id: int) -> None:
+        self._workspace, self._job_id = workspace, job_id
+        self._reported_at, self._stage, self._started_at = -REPORT_SECONDS, "", 0.0
+        self._result: dict[str, Any] = {}
+
+    def __call__(self, stage: str, done: int, total: int) -> None:
+        moment = time.monotonic()
+        if stage != self._stage:
+            self._stage, self._started_at = stage, moment
+        if moment - self._reported_at >= REPORT_SECONDS:
+            self._reported_at = moment
+            self._result["seconds_left"] = done and (moment - self._started_at) * (total - done) / done
+            self._store(stage=stage, done=done, total=total)
+
+    def add_epoch(self, training_loss: float, validation_loss: float) -> None:
+        self._result.setdefault("curves", []).append((training_loss, validation_loss))
+        self._store()
+
+    def _store(self, **columns: object) -> None:
+        running = update(Job).where(Job.id == self._job_id, Job.state == JobState.RUNNING).returning(Job.id)
+        with self._workspace.write() as session:
+            if not session.scalar(running.values(result=self._result, **columns)):
                 raise _CancelledError
-
-    return report
 
 
 def _import(workspace: Workspace, arguments: dict[str, Any], progress: Progress) -> dict[str, Any]:
@@ -85,7 +110,7 @@ def _import(workspace: Workspace, arguments: dict[str, Any], progress: Progress)
     options = TableOptions(date_order=request.date_order, keep=request.keep)
     outcome = run_import(workspace, request.paths, request.table, options=options, progress=progress)
     if outcome.new_films or outcome.known_films or outcome.rows > outcome.rows_without_films:
-        enqueue_prediction(workspace)
+        enqueue(workspace, PredictRequest())
     problems = [
         str(replace(problem, source=path.name) if path.is_relative_to(workspace.uploads) else problem)
         for problem in outcome.problems
@@ -99,7 +124,29 @@ def _predict(workspace: Workspace, arguments: dict[str, Any], progress: Progress
     return {"summary": f"Predicted {counted(predicted, 'case')}."}
 
 
-HANDLERS: dict[JobKind, Callable[[Workspace, dict[str, Any], Progress], dict[str, Any]]] = {
+def _train(workspace: Workspace, arguments: dict[str, Any], progress: _Reporter) -> dict[str, Any]:
+    from core.prediction.training import train_classifier  # imports PyTorch
+
+    request = TrainRequest(**arguments)
+    folder = workspace.models / new_name(workspace.models, request.name or None)
+    model = train_classifier(workspace, folder, request.recipe, progress, progress.add_epoch)
+    tested = f"{'synthetic ' * model.card.synthetic}test cases"
+    return {"summary": f"Trained {model.name}. AUC on the {tested}: {model.card.figures['AUC']}."}
+
+
+def _evaluate(workspace: Workspace, arguments: dict[str, Any], progress: Progress) -> dict[str, Any]:
+    request = EvaluateRequest(**arguments)
+    outside = outside_workspace(workspace, request.test_set) if request.test_set else None
+    scores = score_model(
+        workspace, load_model(workspace.models, request.model), outside=outside, progress=progress
+    )
+    keep_scores(workspace, scores)
+    return {"summary": f"Tested {scores.model} on {counted(len(scores.cases), 'case')}."}
+
+
+HANDLERS: dict[JobKind, Callable[[Workspace, dict[str, Any], _Reporter], dict[str, Any]]] = {
     JobKind.IMPORT: _import,
     JobKind.PREDICT: _predict,
+    JobKind.TRAIN: _train,
+    JobKind.EVALUATE: _evaluate,
 }

@@ -26,6 +26,7 @@ class Workspace:
         self.folder = folder
         self.models = folder / MODELS
         self.cache = folder / "cache"
+        self.evaluations = folder / "evaluations"
         self.uploads = folder / "uploads"
         self.logs = folder / "logs"
         try:
@@ -58,6 +59,9 @@ class Workspace:
         """Deleted values linger in the database's write-ahead log until it is emptied."""
         with closing(self.engine.raw_connection()) as connection:
             connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def cohort_record(self, model_version: str) -> Path:
+        return self.logs / f"cohort-{model_version}.csv"
 
     def pixels_file(self, digest: str) -> Path:
         return self.folder / "pixels" / digest[:2] / f"{digest}.gz"

@@ -17,6 +17,7 @@ class Right(StrEnum):
     IMPORT = "import and predict"
     EXPORT = "export ratings"
     LABEL = "check labels"
+    TRAIN = "train and test models"
     STUDY = "run studies"
     MANAGE = "manage users"
 

@@ -11,6 +11,9 @@ class Split(StrEnum):
     TEST = "test"
 
 
+LEARNT_FROM = (Split.TRAIN, Split.VALIDATION)
+
+
 class LabelSource(StrEnum):
     """From the least trusted to the most."""
 

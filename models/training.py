@@ -2,7 +2,7 @@
 
 import copy
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,9 +13,11 @@ from torch import Tensor
 from torch.nn import functional
 
 from domain.findings import Box
-from domain.progress import Progress, silent, tracked
+from domain.progress import Progress, silent
 from models.networks import NEVER, Head, best_device, top_mean
 from models.runtime import Array
+
+OnEpoch = Callable[[float, float], None]  # given the epoch's training and validation loss
 
 BATCH_CASES = 16
 LEARNING_RATE = 1e-3
@@ -55,6 +57,7 @@ def train_head(
     epochs: int,
     seed: int = 0,
     progress: Progress = silent,
+    on_epoch: OnEpoch | None = None,
 ) -> bytes:
     """The weights, as safetensors, of the epoch that did best on validation, calibrated there."""
     torch.manual_seed(seed)
@@ -68,15 +71,21 @@ def train_head(
     average = copy.deepcopy(head).eval()
     labels = torch.tensor([example.label for example in validation])
     best, best_loss = average, math.inf
-    for epoch in tracked(range(epochs), epochs, "Training", progress):
+    for epoch in range(epochs):
+        total = 0.0
         shuffled = [training[index] for index in random.permutation(len(training))]
         for step, batch in enumerate(_batches(shuffled, head, random), start=epoch * steps):
             optimiser.zero_grad()
-            _loss(head, batch).backward()  # type: ignore[no-untyped-call]
+            progress("Training", step, epochs * steps)
+            batch_loss = _loss(head, batch)
+            batch_loss.backward()  # type: ignore[no-untyped-call]
+            total += batch_loss.item()
             optimiser.step()
             schedule.step()
             _follow(average, head, rate=max(1 / (AVERAGED_EPOCHS * steps), 4 / (step + 4)))
         candidate, loss = _calibrated(average, case_logits(average, validation), labels)
+        if on_epoch:
+            on_epoch(total / steps, loss / len(validation))
         if loss < best_loss:
             best, best_loss = candidate, loss
     return save({name: tensor.cpu().contiguous() for name, tensor in best.state_dict().items()})

@@ -6,21 +6,18 @@ from core import jobs
 from core.workspace import open_workspace
 from domain.dates import DateOrder
 from domain.people import Person, Right
-from pages.session import current_person
-from pages.widgets.markup import markup
+from pages.widgets.activity import activity
 
 DATE_ORDERS = {DateOrder.DMY: "Day first", DateOrder.MDY: "Month first"}
-REFRESH_SECONDS = 1
 
 
 def render(person: Person) -> None:
     st.title("Import", anchor=False)
-    form, activity = st.columns(2, gap="large")
+    form, work = st.columns(2, gap="large")
     with form:
         _form()
-    with activity:
-        busy = jobs.has_unfinished_jobs(open_workspace())
-        st.fragment(_activity, run_every=REFRESH_SECONDS if busy else None)(was_busy=busy)
+    with work:
+        activity(Right.IMPORT, (jobs.JobKind.IMPORT, jobs.JobKind.PREDICT), "Imports and predictions")
 
 
 def _form() -> None:
@@ -54,17 +51,5 @@ def _form() -> None:
         date_order=order,
         keep=[column for column in keep.split(",") if column.strip()],
     )
-    jobs.enqueue_import(workspace, request)
+    jobs.enqueue(workspace, request)
     jobs.start_worker(workspace)
-
-
-def _activity(*, was_busy: bool) -> None:
-    current_person().require(Right.IMPORT)
-    workspace = open_workspace()
-    click = markup("jobs.html", key="jobs", jobs=jobs.recent_jobs(workspace), unfinished=jobs.UNFINISHED)
-    if click and click.action == "cancel":
-        jobs.cancel_job(workspace, int(click.value))
-    elif click:
-        jobs.clear_finished_jobs(workspace)
-    if click or was_busy != jobs.has_unfinished_jobs(workspace):
-        st.rerun()

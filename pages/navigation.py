@@ -7,7 +7,7 @@ from pathlib import Path
 import streamlit as st
 
 from domain.people import Person, Right
-from pages import importing, labels, ratings, review, studies, users, worklist
+from pages import importing, labels, models, ratings, review, studies, users, worklist
 from pages.session import current_person, register_pages
 from pages.widgets.markup import markup, static
 
@@ -17,6 +17,7 @@ PAGES: dict[str, tuple[Callable[[Person], None], Right | None]] = {
     "review": (review.render, Right.REVIEW),
     "import": (importing.render, Right.IMPORT),
     "labels": (labels.render, Right.LABEL),
+    "models": (models.render, Right.TRAIN),
     "ratings": (ratings.render, Right.EXPORT),
     "studies": (studies.render, None),
     "users": (users.render, Right.MANAGE),

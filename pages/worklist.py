@@ -2,7 +2,7 @@ import math
 
 import streamlit as st
 
-from core.jobs import enqueue_prediction, has_unfinished_jobs, start_worker
+from core.jobs import PredictRequest, enqueue, has_unfinished_jobs, start_worker
 from core.studies.review.worklist import PAGE_SIZE, Filter, Status, Tally, Worklist
 from core.workspace import open_workspace
 from domain.people import Person, Right
@@ -62,7 +62,7 @@ def _heading(person: Person, worklist: Worklist, tally: Tally) -> None:
     workspace = open_workspace()
     can_predict = tally.unpredicted and person.may(Right.IMPORT) and not has_unfinished_jobs(workspace)
     if can_predict and st.button(f"Predict {counted(tally.unpredicted, 'new case')}"):
-        enqueue_prediction(workspace)
+        enqueue(workspace, PredictRequest())
         start_worker(workspace)
         go_to("import")
     upcoming = worklist.next_to_rate()

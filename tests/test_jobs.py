@@ -12,7 +12,7 @@ from tests.support import coxa, png, stored_bytes
 def upload(workspace, source):
     paths = jobs.stage_uploads(workspace, [("..\\../CANARY.png", png(source / "film.png", 1).read_bytes())])
     assert paths[0].parent.parent == workspace.uploads
-    jobs.enqueue_import(workspace, jobs.ImportRequest(paths=paths))
+    jobs.enqueue(workspace, jobs.ImportRequest(paths=paths))
 
 
 def states_after_work(workspace):

@@ -53,7 +53,7 @@ def test_it_states_exactly_what_was_predicted(language):
             "displaced|gedisloceerd": findings.displaced is not None,
             "non-displaced|niet-gedisloceerd": findings.displaced is False,
             "arthrosis|artrose": findings.arthrosis is not None,
-            "not ruled out|niet uitgesloten": conclusion.verdict is Verdict.NOT_CLEARED,
+            "not ruled out|niet uitgesloten": conclusion.verdict in (Verdict.NOT_CLEARED, Verdict.UNCERTAIN),
         }.items():
             assert bool(re.search(words, report)) == predicted, report
 

@@ -5,8 +5,8 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from cli.options import EncodingOption, JsonOption, WorkspaceOption
-from cli.output import print_json, remark, show
-from cli.studies.shared import StudyArgument, named_study, print_document
+from cli.output import print_document, print_json, remark, show
+from cli.studies.shared import StudyArgument, named_study
 from domain.errors import CoxaError
 from domain.findings import Language
 from domain.wording import counted

@@ -3,9 +3,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
-from cli.options import EncodingOption, JsonOption, WorkspaceOption
-from cli.output import remark
-from cli.studies.shared import named_study, print_document
+from cli.options import EncodingOption, HtmlOption, JsonOption, WorkspaceOption
+from cli.output import print_document, remark
+from cli.studies.shared import named_study
 from domain.errors import CoxaError
 from domain.wording import counted
 
@@ -23,15 +23,11 @@ def results(
     margin: Annotated[float | None, Option(help="For a table: the margin of equivalence.")] = None,
     reference: Annotated[str | None, Option(help="For a table: the arm to compare the others with.")] = None,
     encoding: EncodingOption = None,
-    html: Annotated[
-        Path | None, Option(help="Also write the report, with its figures, to this file.")
-    ] = None,
+    html: HtmlOption = None,
     workspace: WorkspaceOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Print a study's results."""
-    from core.documents import to_html
-    from core.files import write_whole
     from core.studies.results import analyse, read_answers
 
     if table and not name:
@@ -44,10 +40,7 @@ def results(
         record = load_record(*named_study(workspace, name))
     else:
         raise CoxaError("Name either a study or a --table.")
-    document = analyse(record)
-    print_document(document, as_json=as_json)
-    if html:
-        write_whole(html, to_html(document))
+    print_document(analyse(record), as_json=as_json, html=html)
 
 
 @app.command()

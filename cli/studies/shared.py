@@ -5,10 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument
 
-from cli.output import print_json, show
-
 if TYPE_CHECKING:
-    from core.documents import Document
     from core.workspace import Workspace
     from db import Study
 
@@ -21,12 +18,3 @@ def named_study(workspace: Path | None, name: str) -> tuple["Workspace", "Study"
 
     opened = open_workspace(workspace)
     return opened, find_study(opened, name)
-
-
-def print_document(document: "Document", *, as_json: bool) -> None:
-    from core.documents import to_records, to_text
-
-    if not as_json:
-        show(to_text(document))
-    for record in to_records(document) if as_json else ():
-        print_json(record)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,7 @@ from core.prediction.card import Card
 from core.prediction.catalogue import Model
 from domain.findings import Findings, FractureType
 from domain.verdicts import Conclusion, Verdict
+from models.classifier import Classifier
 from models.features import Picture
 from models.runtime import Array
 
@@ -24,6 +26,7 @@ class ViewAssessment:
     p_fracture: float
     probabilities: dict[str, float]
     evidence: NDArray[np.uint8]
+    peak: tuple[int, int]  # the strongest cell, which rounding may hide among others
 
 
 @dataclass(frozen=True)
@@ -40,22 +43,34 @@ def model_picture(film: Film, input_side: int) -> Picture | None:
     return picture if min(film.values.shape) >= MIN_SIDE and picture.min() < picture.max() else None
 
 
+def classifier_of(model: Model) -> Classifier:
+    return _classifier(model.card.backbone, model.weights)
+
+
+_classifier = lru_cache(4)(Classifier)
+
+
 def assess(model: Model, pictures: Sequence[Picture | None], *, synthetic: bool) -> Assessment:
     if model.card.synthetic and not synthetic:
         return refused(model, SYNTHETIC_ONLY)
     usable = {position: picture for position, picture in enumerate(pictures) if picture is not None}
     if not usable:
         return refused(model, UNUSABLE)
-    card, scores = model.card, model.classifier.score(list(usable.values()))
+    card, scores = model.card, classifier_of(model).score(list(usable.values()))
     fracture = predicted_class(scores.probabilities, card.classes, card.threshold)
     negative = Verdict.NO_FRACTURE if card.clears_hips else Verdict.NOT_CLEARED
+    if card.clear_below is not None and 1 - scores.probabilities[0] >= card.clear_below:
+        negative = Verdict.UNCERTAIN
     verdict = Verdict.FRACTURE if fracture.is_fracture else negative
-    findings = Findings(FractureType.UNKNOWN if verdict is Verdict.NOT_CLEARED else fracture)
+    findings = Findings(
+        fracture if verdict in (Verdict.FRACTURE, Verdict.NO_FRACTURE) else FractureType.UNKNOWN
+    )
     views = {
         position: ViewAssessment(
             _p_fracture(view.probabilities),
             _by_class(view.probabilities, card),
             np.rint(255 * view.evidence).astype(np.uint8),
+            divmod(int(view.evidence.argmax()), view.evidence.shape[1]),
         )
         for position, view in zip(usable, scores.views, strict=True)
     }

@@ -9,7 +9,7 @@ from core.stats import Estimate
 from domain.datasets import CREDITS
 from domain.findings import FractureType
 from domain.records import Split
-from domain.wording import counted
+from domain.wording import counted, tallied
 from models.backbone import Backbone
 
 # Neck fractures are the ones that get missed. A model that has met fewer cannot clear a hip.
@@ -27,7 +27,11 @@ class Card(BaseModel, frozen=True):
     format: Literal[1] = 1
     backbone: Backbone
     classes: tuple[FractureType, ...]  # no fracture first
-    threshold: float
+    threshold: float  # a fracture is suspected from here
+    clear_below: float | None = None  # from here to the threshold, the verdict is uncertain
+    sensitivity: float | None = None  # on the validation cases, for which that was chosen
+    all_examinations: bool = False
+    left_out: dict[str, int] = {}
     synthetic: bool
     neck_patients: int
     datasets: tuple[str, ...]
@@ -41,6 +45,26 @@ class Card(BaseModel, frozen=True):
     @property
     def clears_hips(self) -> bool:
         return self.neck_patients >= NECK_PATIENTS_TO_CLEAR
+
+    @property
+    def prevalence(self) -> float:
+        """The share of fractures among the validation cases, on which the probabilities were calibrated."""
+        cases = self.parts[Split.VALIDATION].cases
+        return 1 - cases[FractureType.NONE] / sum(cases.values())
+
+    def description(self) -> str:
+        text = (
+            f"A small convolutional head on the frozen `{self.backbone.name}` at {self.backbone.input_side} "
+            f"pixels, with the classes {', '.join(self.classes)}. It suspects a fracture from a probability "
+            f"of {self.threshold:.2f}, the point of highest sensitivity plus specificity on the validation "
+            "cases."
+        )
+        if self.clear_below is not None and self.sensitivity and self.clear_below < self.threshold:
+            text += (
+                f" It is uncertain from {self.clear_below:.2f} up to there, so that at least "
+                f"{self.sensitivity:.0%} of the validation fractures got no negative verdict."
+            )
+        return text
 
     def limits(self) -> list[str]:
         limits = ["Research software, not a medical device. It states no side, displacement or arthrosis."]
@@ -56,8 +80,9 @@ class Card(BaseModel, frozen=True):
                 'It may raise a suspicion; its negative verdict is "not cleared".'
             )
         limits.append(
-            "Its probabilities assume the share of fractures in the data below. It does not check that a "
-            "picture is a radiograph like those, and may lean on hardware, view or scanner."
+            f"Its probabilities assume that {self.prevalence:.0%} of cases have a fracture. It does not "
+            "check that a picture is a radiograph like those it has seen, and may lean on "
+            "hardware, view or scanner."
         )
         return limits
 
@@ -65,10 +90,7 @@ class Card(BaseModel, frozen=True):
         lines = [
             f"# Model card: {name}",
             "",
-            f"Version {version}, trained on {self.trained_on}. A small convolutional head on the frozen "
-            f"`{self.backbone.name}` at {self.backbone.input_side} pixels, with the classes "
-            f"{', '.join(self.classes)}. It suspects a fracture from a probability of {self.threshold:.2f}, "
-            "the point of highest sensitivity plus specificity on the validation cases.",
+            f"Version {version}, trained on {self.trained_on}. {self.description()}",
             "\n## Limits\n",
             *(f"- {limit}" for limit in self.limits()),
             f"\n## Figures on the {'synthetic ' if self.synthetic else ''}test cases\n",
@@ -83,6 +105,7 @@ class Card(BaseModel, frozen=True):
                 f"| {split} | {part.patients} | {' | '.join(map(str, part.cases.values()))} |"
                 for split, part in self.parts.items()
             ),
+            *([f"\nCases left out: {tallied(self.left_out)}."] if self.left_out else []),
             f"\nTraining used the boxes on {counted(self.films_with_boxes, 'film')}, for "
             f"{counted(self.epochs, 'epoch')} with seed {self.seed}.",
             *(f"\n{CREDITS.get(dataset, dataset)}" for dataset in self.datasets),

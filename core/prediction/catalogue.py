@@ -15,12 +15,12 @@ import models
 from core.files import write_whole
 from core.prediction.card import Card
 from domain.errors import CoxaError
-from models.classifier import Classifier
 
 SHIPPED = Path(models.__file__).with_name("shipped")
 STARTER = "starter"
 DEMO = "demo"
 WEIGHTS, CARD, README = "head.safetensors", "model.json", "README.md"
+EVALUATION = "evaluation.html"
 
 
 @dataclass(frozen=True)
@@ -39,12 +39,9 @@ class Model:
             card.threshold,
             card.clears_hips,
             *card.classes,
+            *([] if card.clear_below is None else [card.clear_below]),
         )
         return hashlib.sha256(self.weights + " ".join(map(str, behaviour)).encode()).hexdigest()[:12]
-
-    @cached_property
-    def classifier(self) -> Classifier:
-        return Classifier(self.card.backbone, self.weights)
 
     def save(self, folder: Path) -> None:
         folder.parent.mkdir(parents=True, exist_ok=True)
@@ -75,6 +72,17 @@ def load_model(trained: Path, name: str) -> Model:
         return Model(folder.resolve().name, card, weights)
     except (ValidationError, SafetensorError, OSError) as error:
         raise CoxaError(f"The model in {folder} is incomplete, or was made by a newer Coxa.") from error
+
+
+def usable_models(trained: Path) -> tuple[dict[str, Model], list[CoxaError]]:
+    """By name; and what is wrong with the others."""
+    found, faults = {}, []
+    for name in model_names(trained):
+        try:
+            found[name] = load_model(trained, name)
+        except CoxaError as error:
+            faults.append(error)
+    return found, faults
 
 
 def new_name(trained: Path, wanted: str | None) -> str:

@@ -4,15 +4,17 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import cycle
 
-from sqlalchemy import select
-from sqlalchemy.orm import selectinload
+from sqlalchemy.orm import Session
 
 from core.labels import best_label
 from core.patients import move_to_patient, new_patient, stand_in_digest
+from core.prediction.eligibility import labelled_cases
+from core.reading.labelling import label_from_reports
 from core.workspace import Workspace
 from db import Case, Label, Patient
 from domain.errors import CoxaError
 from domain.findings import FractureType
+from domain.recipe import Recipe
 from domain.records import Split
 from domain.wording import counted
 
@@ -38,37 +40,52 @@ class Cohort:
     members: list[Member]
     classes: tuple[FractureType, ...]
     synthetic: bool
+    left_out: Counter[str]
 
     def part(self, split: Split) -> list[Member]:
         return [member for member in self.members if member.split is split]
 
 
-def gather_cohort(workspace: Workspace, *, each_case_a_patient: bool = False) -> Cohort:
-    """Real cases if any are labelled, else synthetic ones; never a mix."""
+def gather_cohort(workspace: Workspace, recipe: Recipe) -> Cohort:
+    """Patients who have no part of the split yet get theirs, for good."""
+    label_from_reports(workspace)  # the site's headers may have changed
     with workspace.write() as session:
-        related = map(selectinload, (Case.films, Case.labels, Case.patient))
-        found = session.scalars(select(Case).where(Case.films.any(), Case.labels.any()).options(*related))
-        labelled = {case: label.fracture for case in found if (label := best_label(case.labels))}
-        if not labelled:
-            raise CoxaError(
-                "No case has both films and a label; import a table with a fracture column first."
-            )
-        synthetic = all(case.synthetic for case in labelled)
-        labelled = {case: fracture for case, fracture in labelled.items() if case.synthetic == synthetic}
-        patients = _patients(workspace, list(labelled), each_case_a_patient=each_case_a_patient)
-        classes = _classes([(patients[case], fracture) for case, fracture in labelled.items()])
-        _deal(patients, labelled)
+        return _cohort(workspace, session, recipe)
 
-        members = []
-        for case in sorted(labelled, key=lambda case: case.id):
-            split = patients[case].split
-            assert split is not None
-            label = best_label(case.labels, as_reference=split is not Split.TRAIN)
-            if label and (kind := _as_class(label.fracture, classes)):
-                members.append(Member(case, patients[case].code, split, label, kind))
-        cohort = Cohort(_without_leaks(members), classes, synthetic)
-        _check_every_class_is_there(cohort)
-        return cohort
+
+def preview_cohort(workspace: Workspace, recipe: Recipe) -> Cohort:
+    """The same, dealing nobody a part."""
+    label_from_reports(workspace)
+    with workspace.read() as session, session.no_autoflush:
+        return _cohort(workspace, session, recipe)
+
+
+def _cohort(workspace: Workspace, session: Session, recipe: Recipe) -> Cohort:
+    eligible = labelled_cases(session, all_examinations=recipe.all_examinations)
+    labelled = {case: label.fracture for case in eligible.cases if (label := best_label(case.labels))}
+    if not labelled:
+        raise CoxaError(
+            "No case has both films and a label; import a table with reports or a fracture column."
+        )
+    patients = _patients(workspace, list(labelled), each_case_a_patient=recipe.each_case_a_patient)
+    classes = _classes([(patients[case], fracture) for case, fracture in labelled.items()])
+    _deal(patients, labelled)
+
+    members, left_out = [], eligible.left_out
+    for case in labelled:
+        split = patients[case].split
+        assert split is not None
+        if (label := best_label(case.labels, as_reference=split is not Split.TRAIN)) is None:
+            left_out["labelled only with a prediction in view"] += 1
+        elif (kind := _as_class(label.fracture, classes)) is None:
+            left_out["a rare or unstated type of fracture"] += 1
+        else:
+            members.append(Member(case, patients[case].code, split, label, kind))
+    kept = _without_leaks(members)
+    left_out += Counter({"shares a film with a later part of the split": len(members) - len(kept)})
+    cohort = Cohort(kept, classes, eligible.cases[0].synthetic, left_out)
+    _check_every_class_is_there(cohort)
+    return cohort
 
 
 def _patients(workspace: Workspace, cases: list[Case], *, each_case_a_patient: bool) -> dict[Case, Patient]:
@@ -76,7 +93,8 @@ def _patients(workspace: Workspace, cases: list[Case], *, each_case_a_patient: b
     if nameless and not each_case_a_patient:
         raise CoxaError(
             f"{counted(len(nameless), 'labelled case')} without a patient id could put one patient in both "
-            "training and test; import a table with patient_id, or pass --each-case-a-patient if that is so."
+            "training and test; import a table with patient_id, or state that each case is a patient "
+            "(--each-case-a-patient)."
         )
     for case in nameless:
         move_to_patient(case, new_patient(stand_in_digest(case, workspace.pseudonyms)), workspace.pseudonyms)

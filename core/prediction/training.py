@@ -2,41 +2,49 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
 import numpy as np
 
+from core.evaluation.report import headline_figures
 from core.export import Sheet, to_csv
 from core.files import write_whole
 from core.film_store import load_film
 from core.parallel import map_ahead
-from core.prediction.assessment import model_picture, predicted_class
+from core.prediction.assessment import model_picture
 from core.prediction.card import Card, Part
 from core.prediction.catalogue import Model
-from core.prediction.cohort import Cohort, Member, gather_cohort
+from core.prediction.cohort import Cohort, Member, gather_cohort, preview_cohort
+from core.prediction.evaluations import keep_scores
 from core.prediction.feature_cache import cached_features
-from core.stats import Estimate, auc, clustered_estimate, proportion, youden_threshold
+from core.prediction.scoring import score_model
+from core.stats import Estimate, youden_threshold
+from core.stats.operating_points import sensitive_threshold
 from core.workspace import Workspace
 from domain.errors import CoxaError
 from domain.findings import Box, FractureType
 from domain.progress import Progress, silent, tracked
 from domain.recipe import Recipe
-from domain.records import Split
+from domain.records import LEARNT_FROM, Split
 from models.backbone import Backbone
 from models.features import Picture
-from models.runtime import Array
-from models.training import Example, View, case_probabilities, train_head
+from models.training import Example, OnEpoch, View, case_probabilities, train_head
 
 
 def train_classifier(
-    workspace: Workspace, folder: Path, recipe: Recipe, progress: Progress = silent
+    workspace: Workspace,
+    folder: Path,
+    recipe: Recipe,
+    progress: Progress = silent,
+    on_epoch: OnEpoch | None = None,
 ) -> Model:
     """Saves the model in `folder`, and the labels and split that it used in the workspace's logs."""
     if folder.exists():
         raise CoxaError(f"{folder} exists already; name a new folder.")
-    backbone = Backbone.named(recipe.backbone)
-    cohort = gather_cohort(workspace, each_case_a_patient=recipe.each_case_a_patient)
+    preview_cohort(workspace, recipe)  # too few cases are refused before anything is downloaded
+    backbone, cohort = Backbone.named(recipe.backbone), gather_cohort(workspace, recipe)
     cohort, examples = _with_examples(workspace, cohort, backbone, progress)
     training, validation = examples[Split.TRAIN], examples[Split.VALIDATION]
     weights = train_head(
@@ -46,10 +54,13 @@ def train_classifier(
         epochs=recipe.epochs,
         seed=recipe.seed,
         progress=progress,
+        on_epoch=on_epoch,
     )
     fractured = np.array([example.label > 0 for example in validation])
-    threshold = youden_threshold(fractured, 1 - case_probabilities(weights, validation)[:, 0])
-    tested = case_probabilities(weights, examples[Split.TEST]) if examples[Split.TEST] else None
+    validation_scores = 1 - case_probabilities(weights, validation)[:, 0]
+    threshold = youden_threshold(fractured, validation_scores)
+    # Not above the threshold, so that the stated sensitivity is only ever exceeded.
+    clear_below = min(threshold, sensitive_threshold(validation_scores[fractured], recipe.sensitivity))
     necks = {
         member.patient for member in cohort.part(Split.TRAIN) if member.label.fracture is FractureType.NECK
     }
@@ -57,6 +68,10 @@ def train_classifier(
         backbone=backbone,
         classes=cohort.classes,
         threshold=threshold,
+        clear_below=clear_below,
+        sensitivity=recipe.sensitivity,
+        all_examinations=recipe.all_examinations,
+        left_out=cohort.left_out,
         synthetic=cohort.synthetic,
         neck_patients=len(necks),
         datasets=tuple(sorted({member.case.dataset for member in cohort.members if member.case.dataset})),
@@ -65,18 +80,23 @@ def train_classifier(
         epochs=recipe.epochs,
         seed=recipe.seed,
         trained_on=date.today(),
-        figures=_figures(cohort, tested, threshold),
+        figures={},
     )
     model = Model(folder.name, card, weights)
-    write_whole(workspace.logs / f"cohort-{model.version}.csv", to_csv(_record(cohort)))
+    write_whole(workspace.cohort_record(model.version), to_csv(_record(cohort)))
+    scores = score_model(workspace, model, progress=progress) if cohort.part(Split.TEST) else None
+    figures = headline_figures(scores) if scores else {"AUC": Estimate(0, reason="there are no test cases")}
+    model = replace(model, card=card.model_copy(update={"figures": figures}))
     model.save(folder)
+    if scores:
+        keep_scores(workspace, scores, folder)
     return model
 
 
 def _with_examples(
     workspace: Workspace, cohort: Cohort, backbone: Backbone, progress: Progress
 ) -> tuple[Cohort, dict[Split, list[Example]]]:
-    """The cohort less the cases that a model would refuse, and each part's examples in the same order."""
+    """The cohort less what a model could not learn from, and the training and validation examples."""
 
     def pictures_of(member: Member) -> list[Picture | None]:
         return [model_picture(load_film(workspace, film), backbone.input_side) for film in member.case.films]
@@ -84,10 +104,13 @@ def _with_examples(
     def features(picture: Picture) -> Path:
         return cached_features(workspace.cache, backbone, picture)
 
-    members = []
-    examples: dict[Split, list[Example]] = {split: [] for split in Split}
-    loaded = zip(cohort.members, map_ahead(pictures_of, cohort.members, workers=1), strict=True)
-    for member, pictures in tracked(loaded, len(cohort.members), "Encoding films", progress):
+    members, learning = (
+        cohort.part(Split.TEST),
+        [member for member in cohort.members if member.split in LEARNT_FROM],
+    )
+    examples: dict[Split, list[Example]] = {split: [] for split in LEARNT_FROM}
+    loaded = zip(learning, map_ahead(pictures_of, learning, workers=1), strict=True)
+    for member, pictures in tracked(loaded, len(learning), "Encoding films", progress):
         views = tuple(
             View(
                 features(picture),
@@ -100,7 +123,8 @@ def _with_examples(
         if views:
             members.append(member)
             examples[member.split].append(Example(views, cohort.classes.index(member.kind)))
-    return Cohort(members, cohort.classes, cohort.synthetic), examples
+    left_out = cohort.left_out + Counter({"no usable film": len(cohort.members) - len(members)})
+    return replace(cohort, members=members, left_out=left_out), examples
 
 
 def _describe(members: Sequence[Member], classes: Sequence[FractureType]) -> Part:
@@ -108,26 +132,6 @@ def _describe(members: Sequence[Member], classes: Sequence[FractureType]) -> Par
     return Part(
         patients=len({member.patient for member in members}), cases={kind: counts[kind] for kind in classes}
     )
-
-
-def _figures(cohort: Cohort, probabilities: Array | None, threshold: float) -> dict[str, Estimate]:
-    if probabilities is None:
-        return {"AUC": Estimate(0, reason="there are no test cases")}
-    members = cohort.part(Split.TEST)
-    patients = np.array([member.patient for member in members])
-    fractured = np.array([member.kind.is_fracture for member in members])
-    scores = 1 - probabilities[:, 0]
-    predicted = [predicted_class(row, cohort.classes, threshold) for row in probabilities]
-    suspected = np.array([kind.is_fracture for kind in predicted])
-    figures = {
-        "AUC": clustered_estimate(lambda rows: auc(fractured[rows], scores[rows]), patients),
-        "Sensitivity": proportion(suspected[fractured], patients[fractured]),
-        "Specificity": proportion(~suspected[~fractured], patients[~fractured]),
-    }
-    if len(cohort.classes) > 2:
-        right = np.array([kind is member.kind for kind, member in zip(predicted, members, strict=True)])
-        figures["Accuracy over all classes"] = proportion(right, patients)
-    return figures
 
 
 def _record(cohort: Cohort) -> Sheet:

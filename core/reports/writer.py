@@ -34,6 +34,10 @@ ENGLISH = Wording(
     arthrosis={True: "Signs of arthrosis were detected.", False: "No arthrosis was detected."},
     verdicts={
         Verdict.FRACTURE: ("The appearance suggests a {fracture}.", "Suspected {fracture}."),
+        Verdict.UNCERTAIN: (
+            "The model could not decide on this examination.",
+            "A fracture is not ruled out.",
+        ),
         Verdict.NO_FRACTURE: ("No sign of a fracture was detected.", "No fracture detected."),
         Verdict.NOT_CLEARED: (
             "No sign of a fracture was detected, but the model has too little training to clear a hip.",
@@ -57,6 +61,10 @@ DUTCH = Wording(
     arthrosis={True: "Kenmerken van artrose gedetecteerd.", False: "Geen artrose gedetecteerd."},
     verdicts={
         Verdict.FRACTURE: ("Het beeld wijst op een {fracture}.", "Vermoeden van een {fracture}."),
+        Verdict.UNCERTAIN: (
+            "Het model komt bij dit onderzoek niet tot een oordeel.",
+            "Een fractuur is hiermee niet uitgesloten.",
+        ),
         Verdict.NO_FRACTURE: (
             "Er is geen teken van een fractuur gedetecteerd.",
             "Geen fractuur gedetecteerd.",

@@ -9,6 +9,7 @@ from core.demo.setup import prepare_demo
 from core.demo.synthetic import draw_case, write_films
 from core.imaging import read_radiograph
 from core.intake import run_import
+from core.prediction.assessment import classifier_of
 from core.prediction.catalogue import SHIPPED, load_model
 from core.prediction.stored_cases import predict_cases
 from domain.errors import CoxaError
@@ -33,7 +34,7 @@ def test_the_fast_path_agrees_with_plain_pytorch(tmp_path):
     for film in write_films(draw_case(9, 0), tmp_path):
         picture = read_radiograph(film.path).film.fitted(448)
         plain = torch.tensor([0, *head(encoder(to_input(picture))[0])[0][0]]).softmax(0)
-        assert model.classifier.score([picture]).probabilities == pytest.approx(plain.numpy(), abs=0.02)
+        assert classifier_of(model).score([picture]).probabilities == pytest.approx(plain.numpy(), abs=0.02)
 
 
 def test_the_demo_model_reads_unseen_synthetic_cases_and_no_real_film(workspace, source):

@@ -1,44 +1,25 @@
-"""Training on a planted mark, with a tiny untrained backbone from a folder, so that it takes seconds."""
+"""Training, and the cohort that it uses."""
 
 import csv
 
-import numpy as np
 import pytest
-import timm
 import torch
-from PIL import Image
+from sqlalchemy import select
 
 from core.intake import run_import
 from core.prediction.catalogue import load_model
-from core.prediction.cohort import gather_cohort
+from core.prediction.cohort import gather_cohort, preview_cohort
+from db import Patient
 from domain.errors import CoxaError
+from domain.recipe import Recipe
 from domain.records import Split
 from models.networks import Head
+from tests.prediction.support import labelled, marked_film, tiny_backbone
 from tests.support import coxa, coxa_json, png, table
 
 
-def marked_film(path, seed, kind):
-    random = np.random.default_rng(seed)
-    pixels = random.normal(120, 10, (96, 80)).clip(0, 255).astype(np.uint8)
-    row, column = random.integers(10, 60, 2)
-    if kind == "neck":
-        pixels[row : row + 12, column : column + 12] = 255
-    elif kind == "trochanteric":
-        pixels[row : row + 12, column : column + 12] = 0
-    Image.fromarray(pixels).save(path)
-    return path
-
-
-def labelled(workspace, source, labels, *, start=0, patients=True):
-    numbered = list(enumerate(labels, start))
-    rows = [[f"{number}.png", number if patients else "", label] for number, label in numbered]
-    films = [marked_film(source / f"{number}.png", number, label) for number, label in numbered]
-    run_import(workspace, films, table(source / "t.csv", ["file", "patient_id", "fracture"], *rows))
-
-
 def test_a_trained_model_finds_the_mark_in_unseen_films(workspace, source, tmp_path):
-    torch.manual_seed(0)
-    timm.models.save_for_hf(timm.create_model("test_resnet"), tmp_path / "backbone", safe_serialization=True)
+    tiny_backbone(tmp_path / "backbone")
     labelled(workspace, source, ["none", "neck", "trochanteric"] * 20)
     where = ("-w", workspace.folder)
     (trained,) = coxa_json("train", "classifier", "--backbone", tmp_path / "backbone", "--epochs", 30, *where)
@@ -62,10 +43,10 @@ def test_a_trained_model_finds_the_mark_in_unseen_films(workspace, source, tmp_p
 
 def test_later_imports_move_nobody_in_the_split(workspace, source):
     labelled(workspace, source, ["none", "yes"] * 10)
-    before = {member.patient: member.split for member in gather_cohort(workspace).members}
+    before = {member.patient: member.split for member in gather_cohort(workspace, Recipe()).members}
     assert [list(before.values()).count(split) for split in Split] == [14, 4, 2]
     labelled(workspace, source, ["none", "yes", "unknown"] * 10, start=20)
-    after = {member.patient: member.split for member in gather_cohort(workspace).members}
+    after = {member.patient: member.split for member in gather_cohort(workspace, Recipe()).members}
     assert before.items() <= after.items()
     assert [list(after.values()).count(split) for split in Split] == [28, 8, 4]
 
@@ -75,7 +56,7 @@ def test_one_film_never_stands_on_both_sides_of_the_split(workspace, source):
     copies = [png(source / f"copy{number}.png", 1) for number in range(10)]
     rows = [[copy.name, copy.stem, "none"] for copy in copies]
     run_import(workspace, copies, table(source / "t.csv", ["file", "patient_id", "fracture"], *rows))
-    members = gather_cohort(workspace).members
+    members = gather_cohort(workspace, Recipe()).members
     assert len({(m.case.films[0].digest, m.split) for m in members}) == len(
         {m.case.films[0].digest for m in members}
     )
@@ -84,30 +65,56 @@ def test_one_film_never_stands_on_both_sides_of_the_split(workspace, source):
 def test_without_patient_ids_it_asks_first(workspace, source):
     labelled(workspace, source, ["none", "yes"] * 10, patients=False)
     with pytest.raises(CoxaError, match="20 labelled cases without a patient id"):
-        gather_cohort(workspace)
+        gather_cohort(workspace, Recipe())
     assert (
-        len({member.patient for member in gather_cohort(workspace, each_case_a_patient=True).members}) == 20
+        len({member.patient for member in gather_cohort(workspace, Recipe(each_case_a_patient=True)).members})
+        == 20
     )
 
 
 def test_real_patient_ids_may_follow_and_what_was_trained_on_stays_so(workspace, source):
     labelled(workspace, source, ["none", "yes"] * 12, patients=False)
-    members = gather_cohort(workspace, each_case_a_patient=True).members
+    members = gather_cohort(workspace, Recipe(each_case_a_patient=True)).members
     pair = [
         next(n for n, member in enumerate(members) if member.split is split)
         for split in (Split.TEST, Split.TRAIN)
     ]
     rows = table(source / "t.csv", ["file", "patient_id"], *([f"{number}.png", "P"] for number in pair))
     assert run_import(workspace, table=rows).problems == []
-    members = gather_cohort(workspace).members
+    members = gather_cohort(workspace, Recipe()).members
     assert len({members[number].patient for number in pair}) == 1
     assert {members[number].split for number in pair} == {Split.TRAIN}
+
+
+def test_follow_ups_and_doubtful_or_silent_reports_are_left_out_and_counted(workspace, source):
+    labelled(workspace, source, ["none", "yes"] * 10)
+    visits = [
+        ("2020-01-10", "Pain in the hip."),
+        ("2020-01-12", "Fixed femoral neck fracture."),
+        ("2020-06-01", "No new fracture."),
+        ("2020-11-01", "No new fracture."),
+        ("2022-03-01", "Trochanteric fracture on the left."),
+        ("2024-01-01", "Possible femoral neck fracture."),
+    ]
+    films = [png(source / f"visit{number}.png", number) for number in range(len(visits))]
+    rows = ([film.name, "P", *visit] for film, visit in zip(films, visits, strict=True))
+    run_import(workspace, films, table(source / "t.csv", ["file", "patient_id", "date", "report"], *rows))
+    cohort = preview_cohort(workspace, Recipe())
+    assert cohort.left_out == {
+        "no known label": 1,
+        "the report is in doubt": 1,
+        "not the first examination of its episode": 3,
+    }
+    assert (len(cohort.members), cohort.members[-1].label.fracture) == (21, "trochanteric")
+    assert len(preview_cohort(workspace, Recipe(all_examinations=True)).members) == 24
+    with workspace.read() as session:
+        assert set(session.scalars(select(Patient.split))) == {None}
 
 
 def test_too_few_cases_get_a_message(workspace, source):
     labelled(workspace, source, ["none"] * 12 + ["neck"] * 3)
     with pytest.raises(CoxaError, match="there are 3 and 12"):
-        gather_cohort(workspace)
+        gather_cohort(workspace, Recipe())
 
 
 def test_padding_a_batch_changes_no_score():

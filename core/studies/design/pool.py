@@ -19,10 +19,8 @@ from core.studies.protocol import MODEL, ORIGINAL, Design, Formatting, Protocol
 from db import Case, Label, Patient, Prediction, StoredFilm, Text
 from db.queries import current_prediction_id
 from domain.findings import FractureType, Language
-from domain.records import Split, TextKind
+from domain.records import LEARNT_FROM, TextKind
 from domain.wording import bare
-
-LEARNT_FROM = (Split.TRAIN, Split.VALIDATION)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,129 @@
+"""Running a model on the cases that it has never seen, for its evaluation."""
+
+import csv
+from collections.abc import Sequence
+from datetime import date
+
+from sqlalchemy import select
+
+from core.evaluation.scores import ScoredCase, ScoredView, Scores
+from core.film_store import load_film
+from core.labels import best_label
+from core.parallel import map_ahead
+from core.prediction.assessment import ViewAssessment, assess, model_picture
+from core.prediction.catalogue import Model
+from core.prediction.eligibility import Eligible, labelled_cases
+from core.prediction.subgroups import subgroups
+from core.reading.labelling import label_from_reports
+from core.workspace import Workspace
+from db import Case, StoredFilm
+from domain.errors import CoxaError
+from domain.findings import FractureType
+from domain.progress import Progress, silent, tracked
+from domain.records import LEARNT_FROM
+from domain.wording import tallied
+from models.features import Picture
+
+
+def score_model(
+    workspace: Workspace, model: Model, *, outside: Workspace | None = None, progress: Progress = silent
+) -> Scores:
+    """On the workspace's test patients and those who came later, or on another workspace's cases."""
+    source, test_set = outside or workspace, _test_set(workspace, model, outside)
+    if not test_set.cases:
+        reasons = f" Left out: {tallied(test_set.left_out)}." if test_set.left_out else ""
+        raise CoxaError(f"There is no labelled case that the model has not seen.{reasons}")
+
+    def pictures_of(case: Case) -> list[Picture | None]:
+        return [model_picture(load_film(source, film), model.card.backbone.input_side) for film in case.films]
+
+    loaded = zip(test_set.cases, map_ahead(pictures_of, test_set.cases, workers=1), strict=True)
+    cases = [_scored(model, *each) for each in tracked(loaded, len(test_set.cases), "Testing", progress)]
+    return Scores(
+        model=model.name,
+        version=model.version,
+        classes=model.card.classes,
+        threshold=model.card.threshold,
+        prevalence=model.card.prevalence,
+        outside=outside.folder.name if outside else None,
+        synthetic=test_set.cases[0].synthetic,
+        scored_on=date.today(),
+        left_out=test_set.left_out,
+        cases=cases,
+    )
+
+
+def _test_set(workspace: Workspace, model: Model, outside: Workspace | None) -> Eligible:
+    def was_learnt_from(case: Case) -> bool:
+        # Another workspace's split means something only for a public set that the model was trained on.
+        split_applies = outside is None or case.dataset in model.card.datasets
+        return split_applies and case.patient is not None and case.patient.split in LEARNT_FROM
+
+    card, seen_films = model.card, _films_learnt_from(workspace, model)
+    label_from_reports(outside or workspace)
+    with (outside or workspace).read() as session:
+        eligible = labelled_cases(session, all_examinations=card.all_examinations, synthetic=card.synthetic)
+    eligible.keep("a training or validation patient", lambda case: not was_learnt_from(case))
+    eligible.keep(
+        "shares a film with the training cases",
+        lambda case: seen_films.isdisjoint(film.digest for film in case.films),
+    )
+    if seen_films and not outside:
+        eligible.keep("no patient id, so possibly a training patient", lambda case: case.patient)
+    eligible.keep(
+        "labelled only with a prediction in view", lambda case: best_label(case.labels, as_reference=True)
+    )
+    return eligible
+
+
+def _films_learnt_from(workspace: Workspace, model: Model) -> set[str]:
+    """Known only for a model that was trained in this workspace."""
+    if not (path := workspace.cohort_record(model.version)).exists():
+        return set()
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        codes = {row["case"] for row in csv.DictReader(file) if row["split"] in LEARNT_FROM}
+    with workspace.read() as session:
+        return {
+            digest
+            for code, digest in session.execute(select(Case.code, StoredFilm.digest).join(Case.films))
+            if code in codes
+        }
+
+
+def _scored(model: Model, case: Case, pictures: Sequence[Picture | None]) -> ScoredCase:
+    assessment, label = (
+        assess(model, pictures, synthetic=case.synthetic),
+        best_label(case.labels, as_reference=True),
+    )
+    assert label is not None
+    views = [
+        ScoredView(
+            probabilities=_by_type(view.probabilities), peak_on_box=_peak_on_box(view, case.films[position])
+        )
+        for position, view in assessment.views.items()
+    ]
+    return ScoredCase(
+        case=case.code,
+        patient=case.patient.code if case.patient else case.code,
+        truth=label.fracture,
+        verdict=assessment.conclusion.verdict,
+        probabilities=_by_type(assessment.probabilities),
+        views=views,
+        groups=subgroups(case),
+    )
+
+
+def _by_type(probabilities: dict[str, float]) -> dict[FractureType, float]:
+    return {FractureType(kind): probability for kind, probability in probabilities.items()}
+
+
+def _peak_on_box(view: ViewAssessment, film: StoredFilm) -> bool | None:
+    """Within one cell of a box."""
+    if not film.boxes:
+        return None
+    (rows, columns), (row, column) = view.evidence.shape, view.peak
+    return any(
+        top * rows - 1 <= row + 0.5 <= bottom * rows + 1
+        and left * columns - 1 <= column + 0.5 <= right * columns + 1
+        for left, top, right, bottom in film.boxes
+    )

@@ -1,0 +1,73 @@
+"""The list of models and, for the chosen one, its card, its figures and its errors."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from core import jobs
+from core.evaluation.scores import Scores
+from core.prediction.catalogue import Model, usable_models
+from core.prediction.choice import activate_model, active_model
+from core.prediction.evaluations import error_gallery, kept_scores, outside_workspace
+from core.workspace import open_workspace
+from domain.people import Person
+from pages.widgets.document import document
+from pages.widgets.markup import markup
+
+
+def render(person: Person) -> None:
+    workspace = open_workspace()
+    (models, faults), active = usable_models(workspace.models), active_model(workspace)
+    chosen = models.get(st.session_state.get("model", active)) or next(iter(models.values()))
+    click = markup(
+        "models/list.html", key="models", models=models, faults=faults, active=active, chosen=chosen
+    )
+    if click and click.action == "use":
+        activate_model(workspace, click.value)
+    if click:
+        st.session_state.model = click.value
+        st.rerun()
+    markup("models/card.html", key="card", model=chosen)
+    _testing(chosen)
+    if evaluations := kept_scores(workspace, chosen):
+        _evaluation(person, evaluations, [model for model in models.values() if model is not chosen])
+
+
+def _testing(model: Model) -> None:
+    workspace = open_workspace()
+    with st.form("test", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        folder = st.text_input(
+            "Test set", placeholder="This workspace's unseen cases, or another workspace's folder"
+        ).strip(' "')
+        if not st.form_submit_button("Test this model"):
+            return
+    test_set = outside_workspace(workspace, Path(folder)).folder if folder else None
+    jobs.enqueue(workspace, jobs.EvaluateRequest(model=model.name, test_set=test_set))
+    jobs.start_worker(workspace)
+
+
+def _evaluation(person: Person, evaluations: dict[str | None, Scores], others: list[Model]) -> None:
+    from core.evaluation.report import compare_models, evaluate  # loads SciPy
+
+    workspace = open_workspace()
+    with st.container(horizontal=True):
+        sets = {name or "This workspace": scores for name, scores in evaluations.items()}
+        scores = sets[st.selectbox("Figures on", list(sets))]
+        rivals = {
+            other.name: found
+            for other in others
+            if (found := kept_scores(workspace, other).get(scores.outside))
+        }
+        rival = st.selectbox(
+            "Compared with", list(rivals), index=None, placeholder="Another model that was tested on it"
+        )
+    if rival:
+        document(compare_models(rivals[rival], scores))
+        return
+    figures, errors = st.tabs(["Figures", "Errors"])
+    with figures:
+        document(evaluate(scores))
+    with errors:
+        markup(
+            "models/errors.html", key="errors", errors=error_gallery(workspace, person, scores), scores=scores
+        )

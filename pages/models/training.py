@@ -1,0 +1,46 @@
+import streamlit as st
+
+from core import jobs
+from core.prediction.catalogue import new_name
+from core.prediction.cohort import preview_cohort
+from core.workspace import open_workspace
+from domain.recipe import Recipe
+from pages.widgets.markup import markup, showing_refusals
+
+
+def form() -> None:
+    with st.form("train"):
+        st.subheader("Train on your cases", anchor=False)
+        name = st.text_input("Name", placeholder="classifier-1").strip()
+        sensitivity = st.number_input(
+            "Sensitivity to aim for",
+            0.5,
+            1.0,
+            Recipe.sensitivity,
+            0.01,
+            help="A case is called negative only below the probability that finds this share of fractures.",
+        )
+        with st.expander("More settings"):
+            recipe = Recipe(
+                sensitivity=sensitivity,
+                backbone=st.text_input("Backbone: a timm model, or its folder", Recipe.backbone).strip(),
+                epochs=st.number_input("Epochs", 1, 1000, Recipe.epochs),
+                all_examinations=st.checkbox("Also use follow-up examinations"),
+                each_case_a_patient=st.checkbox("Cases without a patient id are all different people"),
+            )
+        with st.container(horizontal=True):
+            starting, checking = (
+                st.form_submit_button("Start", type="primary"),
+                st.form_submit_button("Count the cases"),
+            )
+        if not (starting or checking):
+            return
+        with showing_refusals("not_started"):
+            workspace = open_workspace()
+            markup("models/cohort.html", key="cohort", cohort=preview_cohort(workspace, recipe))
+            if starting:
+                jobs.enqueue(
+                    workspace,
+                    jobs.TrainRequest(name=name and new_name(workspace.models, name), recipe=recipe),
+                )
+                jobs.start_worker(workspace)

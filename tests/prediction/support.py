@@ -1,0 +1,34 @@
+"""Films with a planted mark, and a tiny untrained backbone, so that training takes seconds."""
+
+import numpy as np
+import timm
+import torch
+from PIL import Image
+
+from core.intake import run_import
+from tests.support import table
+
+
+def tiny_backbone(folder):
+    torch.manual_seed(0)
+    timm.models.save_for_hf(timm.create_model("test_resnet"), folder, safe_serialization=True)
+    return folder
+
+
+def marked_film(path, seed, kind):
+    random = np.random.default_rng(seed)
+    pixels = random.normal(120, 10, (96, 80)).clip(0, 255).astype(np.uint8)
+    row, column = random.integers(10, 60, 2)
+    if kind == "neck":
+        pixels[row : row + 12, column : column + 12] = 255
+    elif kind == "trochanteric":
+        pixels[row : row + 12, column : column + 12] = 0
+    Image.fromarray(pixels).save(path)
+    return path
+
+
+def labelled(workspace, source, labels, *, start=0, patients=True):
+    numbered = list(enumerate(labels, start))
+    rows = [[f"{number}.png", number if patients else "", label] for number, label in numbered]
+    films = [marked_film(source / f"{number}.png", number, label) for number, label in numbered]
+    run_import(workspace, films, table(source / "t.csv", ["file", "patient_id", "fracture"], *rows))

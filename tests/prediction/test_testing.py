@@ -1,0 +1,81 @@
+"""Testing a model on cases that it has never seen."""
+
+from dataclasses import replace
+
+import pytest
+
+from core.imaging import read_radiograph
+from core.intake import run_import
+from core.prediction.assessment import assess, model_picture
+from core.prediction.evaluations import kept_scores, outside_workspace
+from core.prediction.scoring import score_model
+from core.prediction.training import train_classifier
+from core.reports.reader import read_report
+from core.reports.writer import write_report
+from core.workspace import Workspace
+from domain.errors import CoxaError
+from domain.findings import Language
+from domain.recipe import Recipe
+from domain.verdicts import Verdict
+from tests.prediction.support import labelled, marked_film, tiny_backbone
+from tests.support import coxa, dicom, noise, table
+
+
+@pytest.fixture
+def model(workspace, source, tmp_path):
+    labelled(workspace, source, ["none", "neck"] * 20)
+    recipe = Recipe(str(tiny_backbone(tmp_path / "backbone")), epochs=30)
+    return train_classifier(workspace, workspace.models / "ours", recipe)
+
+
+def test_only_unseen_patients_and_films_are_tested_and_refused_ones_count(workspace, source, model):
+    assert len(kept_scores(workspace, model)[None].cases) == 4
+    assert (workspace.models / "ours" / "evaluation.html").exists()
+    later = [
+        (marked_film(source / "fresh.png", 500, "neck"), "new", "neck"),
+        (dicom(source / "blank.dcm", noise(0, levels=1)), "blank", "neck"),
+        (marked_film(source / "nameless.png", 501, "none"), "", "none"),
+        *((marked_film(source / f"copy{n}.png", n, "none"), f"copy{n}", "none") for n in range(0, 40, 2)),
+    ]
+    rows = ([film.name, *rest] for film, *rest in later)
+    run_import(
+        workspace,
+        [film for film, *_ in later],
+        table(source / "t.csv", ["file", "patient_id", "fracture"], *rows),
+    )
+    scores = score_model(workspace, model)
+    assert scores.left_out == {
+        "a training or validation patient": 36,
+        "shares a film with the training cases": 18,
+        "no patient id, so possibly a training patient": 1,
+    }
+    assert [case.verdict for case in scores.cases].count(Verdict.REFUSED) == 1
+
+
+def test_an_outside_test_set_and_a_comparison(workspace, source, model, tmp_path):
+    with pytest.raises(CoxaError, match="not a workspace"):
+        outside_workspace(workspace, source)
+    labelled(Workspace(tmp_path / "elsewhere"), source, ["none", "neck"] * 6, start=100)
+    at = ("--test-set", tmp_path / "elsewhere", "-w", workspace.folder)
+    assert "elsewhere" in coxa("evaluate", "ours", "--html", tmp_path / "report.html", *at).stdout
+    assert {name: len(scores.cases) for name, scores in kept_scores(workspace, model).items()} == {
+        None: 4,
+        "elsewhere": 12,
+    }
+    assert "starter" in coxa("evaluate", "ours", "--against", "starter", *at).stdout
+
+
+def test_between_its_thresholds_a_model_is_uncertain_and_its_report_clears_nobody(source, model):
+    picture = model_picture(read_radiograph(marked_film(source / "new.png", 999, "none")).film, 448)
+    p_fracture = assess(model, [picture], synthetic=False).conclusion.p_fracture
+
+    def conclusion(clear_below, threshold):
+        card = model.card.model_copy(
+            update={"clear_below": clear_below, "threshold": threshold, "neck_patients": 50}
+        )
+        return assess(replace(model, card=card), [picture], synthetic=False).conclusion
+
+    verdicts = [conclusion(*cuts).verdict for cuts in ((1, 1), (p_fracture / 2, 1), (0, p_fracture / 2))]
+    assert verdicts == [Verdict.NO_FRACTURE, Verdict.UNCERTAIN, Verdict.FRACTURE]
+    for language in Language:
+        assert read_report(write_report(conclusion(0, 1), language)).findings.fracture == "unknown"
