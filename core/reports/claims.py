@@ -9,7 +9,15 @@ from core.reports.implants import is_operated, place_at_implant
 from core.reports.neighbours import borrow_place
 from core.reports.passages import Parse, Passage
 from core.reports.places import Place, one_side, place_of, side_of
-from core.reports.remarks import last_clause, named_site, revised_mark
+from core.reports.remarks import (
+    affirmed_instead,
+    is_confirmed,
+    is_left_open,
+    is_unclear_whether,
+    last_clause,
+    named_site,
+    revised_mark,
+)
 from core.reports.statements import Sentence, Statement
 from domain.findings import Side
 
@@ -46,7 +54,7 @@ def fracture_claims(passage: Passage, parse: Parse) -> list[Claim]:
     claims: list[Claim] = []
     behind, current, marks = _Behind(), None, parse.marks
     for number, whole in enumerate(passage.sentences):
-        sentence = whole.statements
+        sentence = whole.statements()
         behind.heading = _heading(sentence[0]) or behind.heading
         for index, statement in enumerate(sentence):
             anchor = statement.anchor or (None if current else next(iter(statement.having(Role.GRADE)), None))
@@ -54,6 +62,12 @@ def fracture_claims(passage: Passage, parse: Parse) -> list[Claim]:
                 claim = Claim(
                     anchor, marks[anchor.start], place_of(statement, marks), passage, [*statement.hits]
                 )
+                if (
+                    claim.mark is Role.NEGATED
+                    and claim.place.is_specific
+                    and is_left_open(statement.hits, anchor)
+                ):
+                    claim.mark = Role.SPECULATED
                 if claim.mark is not Role.NEGATED:
                     _complete(claim, sentence, index, behind, marks)
                     if statement is sentence[-1]:
@@ -67,6 +81,8 @@ def fracture_claims(passage: Passage, parse: Parse) -> list[Claim]:
                         current = claim
                 claim.place.sides = claim.place.sides or behind.heading
                 claims.append(claim)
+                if claim.mark is Role.NEGATED and (instead := affirmed_instead(statement.hits, anchor)):
+                    claims.append(Claim(anchor, None, instead, passage, []))
             elif anchor and anchor.role is Role.IMPLANT:
                 behind.implant = place_of(statement, marks).sides or behind.heading or behind.implant
             elif current and _goes_on(statement):
@@ -89,12 +105,14 @@ def _complete(claim: Claim, sentence: list[Statement], index: int, behind: _Behi
         place.sides = one_side(next(filter(None, later), behind.implant))
     place.sides = place.sides or behind.heading
     joint = statement.hits[0]
-    if not place.sides and before and (joint.role in _JOINTS or joint.value == "except"):
+    # "Bij de prothese links een fractuur": nothing parts the two.
+    is_joined = joint is claim.anchor or joint.role in _JOINTS or joint.value == "except"
+    if not place.sides and before and is_joined:
         place.sides = one_side(place_of(before[-1], marks).sides)
 
-    if claim.mark in (Role.SPECULATED, Role.QUESTIONED) and statement.hits[-1].value == "confirmed":
-        claim.mark = None  # "The suspected fracture is confirmed."
-    if claim.mark is Role.HYPOTHETICAL and _is_unclear_whether(statement, marks):
+    if claim.mark in (Role.SPECULATED, Role.QUESTIONED) and is_confirmed(statement, marks):
+        claim.mark = None
+    if claim.mark is Role.HYPOTHETICAL and is_unclear_whether(statement, marks):
         claim.mark = Role.SPECULATED
     is_new = any(hit.start < claim.anchor.start for hit in statement.having(Role.ACUTE))
     if claim.mark is None and not is_new and is_operated(statement, place, before, after, marks):
@@ -109,19 +127,14 @@ def _hear_remarks(claim: Claim, sentence: Sentence, later: list[Sentence], parse
     """Take in the sentence's last clause, and the sentences after it that have no finding of their own."""
     clause = last_clause(claim.hits, claim.anchor)
     remarks = [(clause, clause[0].start, sentence.end)] if clause else []
-    for each in takewhile(lambda each: each.statements[0].anchor is None, later):
-        remarks.append((each.statements[0].hits, each.start, each.end))
+    for each in takewhile(lambda each: each.statements()[0].anchor is None, later):
+        remarks.append((each.hits, each.start, each.end))
     for hits, start, end in remarks:
         if claim.place.is_loose and (site := named_site(hits)):
             claim.place.site = site
         mark = revised_mark(claim.mark, hits, parse.words.keys[start:end])
         if mark is not claim.mark and start <= sentence.end + 1:
             claim.mark, claim.hits = mark, claim.hits + hits
-
-
-def _is_unclear_whether(statement: Statement, marks: Marks) -> bool:
-    is_doubted = any(marks[hit.start] is not Role.NEGATED for hit in statement.having(Role.SPECULATED))
-    return is_doubted and any(hit.value.endswith("whether") for hit in statement.hits)
 
 
 def _heading(statement: Statement) -> list[Hit]:

@@ -5,6 +5,7 @@ from collections.abc import Set
 from core.reports.cues import CLAUSE_ENDS, TARGETS, TRIGGERS, Hit, Role
 from core.reports.scope_ahead import scope_end
 from core.reports.scope_behind import scope_start
+from core.reports.statements import Sentence
 
 Marks = list[Role | None]  # for each word, the kind of trigger that governs it
 
@@ -12,18 +13,21 @@ Marks = list[Role | None]  # for each word, the kind of trigger that governs it
 _MOST_HITS = 40
 _MOST_WORDS = 80
 PRECEDENCE = (Role.NEGATED, Role.HYPOTHETICAL, Role.HISTORICAL, Role.QUESTIONED, Role.SPECULATED)
+_DENIABLE = frozenset({Role.HISTORICAL, Role.SPECULATED})
 _GOVERNED = TARGETS | {Role.GRADE, Role.DISPLACED}
 _PHRASE_ENDS = CLAUSE_ENDS | {Role.NEGATED, Role.ACUTE}
 
 
-def mark_scopes(hits: list[Hit], start: int, end: int, marks: Marks) -> None:
-    """Mark the sentence from word `start` up to word `end`, in which `hits` lie."""
+def mark_scopes(sentence: Sentence, marks: Marks) -> None:
+    hits, start, end = sentence.hits, sentence.start, sentence.end
     triggers = [index for index, hit in enumerate(hits) if hit.role in TRIGGERS]
+    if triggers:
+        sentence.statements()  # a scope may end where a statement opens
     if len(triggers) > 1:
         triggers.sort(key=lambda index: PRECEDENCE.index(hits[index].role))
     for index in triggers:
         trigger = hits[index]
-        if marks[trigger.start] is Role.NEGATED and trigger.role in (Role.HISTORICAL, Role.SPECULATED):
+        if trigger.role in _DENIABLE and marks[trigger.start] is Role.NEGATED:
             continue  # "not yet healed", "no view could be had"
         ahead, behind = hits[index + 1 : index + _MOST_HITS], hits[max(0, index - _MOST_HITS) : index][::-1]
         looks_back = _looks_back(trigger, ahead, behind, end)
@@ -34,8 +38,15 @@ def mark_scopes(hits: list[Hit], start: int, end: int, marks: Marks) -> None:
             )
         if not looks_back:
             scope += range(trigger.end, scope_end(trigger, ahead, min(end, trigger.end + _MOST_WORDS)))
+        # "Sicher" is skipped, so "ist nicht" at the end of a clause was "ist nicht sicher".
+        is_unsure = looks_back and trigger.value == "next" and _follows_copula(trigger, behind[0])
+        role = Role.SPECULATED if is_unsure else trigger.role
         for word in scope:
-            marks[word] = marks[word] or trigger.role
+            marks[word] = marks[word] or role
+
+
+def _follows_copula(trigger: Hit, previous: Hit) -> bool:
+    return previous.value == "copula" and previous.end == trigger.start
 
 
 def _looks_back(trigger: Hit, ahead: list[Hit], behind: list[Hit], end: int) -> bool:

@@ -9,7 +9,7 @@ from core.reports.sections import SectionKind
 from domain.findings import Side
 
 _DISPLACED = {"displaced": True, "undisplaced": False}
-_SPARING = frozenset({(Role.FRACTURE, Role.NEGATED), (Role.NORMAL, None)})
+_SPARING_MARKS = {Role.FRACTURE: Role.NEGATED, Role.NORMAL: None}
 
 
 def side(claims: list[Claim], parse: Parse) -> list[Hit]:
@@ -18,8 +18,6 @@ def side(claims: list[Claim], parse: Parse) -> list[Hit]:
         first = sided[0]
         as_sure = (claim for claim in sided if claim.mark is None or first.mark is not None)
         return [hit for claim in as_sure if claim.passage is first.passage for hit in claim.place.sides]
-    if not claims:
-        return []
     described = [
         hit
         for each in parse.statements()
@@ -36,11 +34,9 @@ def side(claims: list[Claim], parse: Parse) -> list[Hit]:
 def _side_of_spared_site(claim: Claim, parse: Parse) -> list[Hit]:
     """As in "No left neck fracture, but a trochanteric one", which sets two sites of one hip apart."""
     places = (
-        place_of(each, parse.marks)
-        for each in parse.statements()
-        if each.anchor
-        and each.anchor.start < claim.anchor.start
-        and (each.anchor.role, parse.marks[each.anchor.start]) in _SPARING
+        place_of(statement, parse.marks)
+        for anchor, statement in parse.statements_about(set(_SPARING_MARKS))
+        if anchor.start < claim.anchor.start and parse.marks[anchor.start] is _SPARING_MARKS[anchor.role]
     )
     return [hit for place in places if not place.fits(claim.place) for hit in place.sides]
 
@@ -67,11 +63,7 @@ def displaced(claims: list[Claim], graded: Hit | None, parse: Parse) -> tuple[bo
 def arthrosis(parse: Parse) -> tuple[bool | None, list[Hit]]:
     """Of a hip, and either will do."""
     found: dict[bool, list[Hit]] = {True: [], False: []}
-    is_named = any(Role.ARTHROSIS in passage.roles for passage in parse.narrative)
-    for statement in parse.statements() if is_named else ():
-        anchor = statement.anchor
-        if anchor is None or anchor.role is not Role.ARTHROSIS:
-            continue
+    for anchor, statement in parse.statements_about({Role.ARTHROSIS}):
         sites, mark = {hit.value for hit in statement.having(Role.SITE)}, parse.marks[anchor.start]
         is_elsewhere = "elsewhere" in sites and "hip" not in (*sites, anchor.value)
         is_replaced = statement.hits[0].role is Role.BECAUSE  # "hip replacement for osteoarthritis"

@@ -30,9 +30,12 @@ class Diagnosis:
 def diagnose(parse: Parse) -> Diagnosis:
     claiming = [passage for passage in parse.narrative if not CLAIMING.isdisjoint(passage.roles)]
     claims = [claim for passage in claiming for claim in fracture_claims(passage, parse)]
+    is_limited = any(Role.LIMITED in passage.roles for passage in parse.narrative)
+    if not claims:
+        normal = [] if is_limited else normal_bones(parse)
+        return Diagnosis(FractureType.NONE if normal else FractureType.UNKNOWN, normal)
     denials = [claim for claim in claims if _denies(claim)]
     old = [claim for claim in claims if claim.mark is Role.HISTORICAL and claim.anchor.role is Role.FRACTURE]
-    is_limited = any(Role.LIMITED in passage.roles for passage in parse.narrative)
     clearing = [claim.anchor for claim in denials + ([] if is_limited else old)]
     clearing = clearing or ([] if is_limited else normal_bones(parse))
 

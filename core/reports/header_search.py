@@ -10,6 +10,7 @@ from core.reports.headers import HEADER_WORD, Headers, SectionKind, header_hints
 from core.reports.spelling import fold
 
 _folded = lru_cache(maxsize=50_000)(fold)
+_ASCII_WORD = re.compile("([A-Za-z0-9]+)")  # HEADER_WORD for plain ASCII, and quicker
 _BETWEEN_WORDS = re.compile(r"[ \t\xa0./&(),'\u2019-]{1,4}")
 _DECORATION = " \t\xa0*_#=[-\u2022>"
 _CLOSING = re.compile(
@@ -32,12 +33,12 @@ class _Style(NamedTuple):
 
 
 def find_headers(text: str, headers: Headers) -> Iterator[FoundHeader]:
-    parts = HEADER_WORD.split(text)  # word n is part 2n + 1
+    parts = (_ASCII_WORD if text.isascii() else HEADER_WORD).split(text)  # word n is part 2n + 1
     keys = list(map(_folded, parts[1::2]))
     ends = list(accumulate(map(len, parts)))
     style = _Style(one_case=text.isupper() or text.islower(), has_full_stops="." in text)
     position = 0
-    for first in compress(count(), map(headers.first_words.__contains__, keys)):
+    for first in compress(count(), map(headers.phrases.following.__contains__, keys)):
         start = ends[2 * first]
         if start < position:
             continue

@@ -16,7 +16,7 @@ from domain.errors import CoxaError
 
 MAX_HEADER_WORDS = 8
 MAX_FILE_BYTES = 1_000_000
-HEADER_WORD = re.compile(r"([^\W_](?:[^\W_]++|[\u0300-\u036f])*+)")
+HEADER_WORD = re.compile(r"([^\W_]++(?:[\u0300-\u036f][^\W_]*+)*+)")
 
 
 class SectionKind(StrEnum):
@@ -29,10 +29,6 @@ class SectionKind(StrEnum):
 @dataclass(frozen=True)
 class Headers:
     kinds: Mapping[tuple[str, ...], SectionKind]  # by header_key
-
-    @cached_property
-    def first_words(self) -> frozenset[str]:
-        return frozenset(key[0] for key in self.kinds)
 
     @cached_property
     def phrases(self) -> Phrases[SectionKind]:

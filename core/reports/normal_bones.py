@@ -9,23 +9,21 @@ from domain.findings import Side
 
 _SKELETON = frozenset({"hip", "neck", "nof", "bone"})
 _CLEARING_MARKS = {Role.NORMAL: None, Role.ABNORMALITY: Role.NEGATED}
+_CLEARING = frozenset(_CLEARING_MARKS)
 _WORRYING = frozenset({Role.SIGN, Role.ABNORMALITY, Role.DISPLACED, Role.OPPOSITE})
 
 
 def normal_bones(parse: Parse) -> list[Hit]:
     """The words that call the bones normal, unless the report may be describing a fracture elsewhere."""
     clearing = [
-        (statement, statement.anchor)
-        for statement in parse.statements()
-        if statement.anchor
-        and statement.anchor.role in _CLEARING_MARKS
-        and _clears(statement, statement.anchor, parse.marks)
+        (statement, anchor)
+        for anchor, statement in parse.statements_about(_CLEARING)
+        if _clears(statement, anchor, parse.marks)
     ]
     if not clearing:
         return []
     anchors = [anchor for _, anchor in clearing]
     sides = {side_of(statement.having(Role.SIDE)) for statement, _ in clearing}
-    hits = [hit for passage in parse.narrative for hit in passage.hits]
     if any(anchor.role is Role.ABNORMALITY for anchor in anchors) and Side.UNKNOWN in sides:
         return anchors
     # "The right hip is normal" says nothing of the left, where the reader may have missed a word.
@@ -33,7 +31,8 @@ def normal_bones(parse: Parse) -> list[Hit]:
     other_side = sides in ({Side.LEFT}, {Side.RIGHT}) and {Side.LEFT, Side.RIGHT} <= sides | unread
     worries = any(
         hit.role in _WORRYING and parse.marks[hit.start] is None and "undisplaced" not in hit.value
-        for hit in hits
+        for passage in parse.narrative
+        for hit in passage.hits
     )
     return [] if other_side or worries else anchors
 

@@ -1,13 +1,17 @@
 """A report taken apart: sections, sentences and statements, with ConText's mark on every word."""
 
+from collections.abc import Set
 from dataclasses import dataclass
+from operator import attrgetter
 
 from core.reports.context import Marks, mark_scopes
 from core.reports.cues import TRIGGERS, Hit, ReportLanguage, Role
 from core.reports.lexicon import Lexicon
 from core.reports.sections import NARRATIVE, Section
-from core.reports.statements import Sentence, Statement, sentences, statements
+from core.reports.statements import Sentence, Statement, sentences
 from core.reports.words import Words
+
+_role = attrgetter("role")
 
 
 @dataclass(slots=True)
@@ -33,7 +37,19 @@ class Parse:
     def statements(self) -> list[Statement]:
         """Of the narrative."""
         sentences = (sentence for passage in self.narrative for sentence in passage.sentences)
-        return [each for sentence in sentences for each in sentence.statements]
+        return [each for sentence in sentences for each in sentence.statements()]
+
+    def statements_about(self, roles: Set[Role]) -> list[tuple[Hit, Statement]]:
+        """Those of the narrative whose anchor has one of these roles, each after its anchor."""
+        return [
+            (each.anchor, each)
+            for passage in self.narrative
+            if not roles.isdisjoint(passage.roles)
+            for sentence in passage.sentences
+            if not roles.isdisjoint(map(_role, sentence.hits))
+            for each in sentence.statements()
+            if each.anchor and each.anchor.role in roles
+        ]
 
 
 def parse(text: str, sections: list[Section], lexicon: Lexicon) -> Parse:
@@ -43,22 +59,20 @@ def parse(text: str, sections: list[Section], lexicon: Lexicon) -> Parse:
         lexicon.splitter.add(words, text, section.start, section.end, width)
         bounds.append(len(words.keys))
     language, plain = words.language, Role.PLAIN
-    marks: Marks = [None] * len(words.keys)
-    passages = []
+    parsed = Parse(words, language, [None] * len(words.keys), [], [])
     for section, start, end in zip(sections, bounds, bounds[1:], strict=False):
         hits = [
             Hit(cue.role, cue.value, cue.concept, first, last)
             for meanings, first, last in lexicon.cues.find(words.keys, start, end)
             if (cue := meanings.get(language) or meanings[None]).role is not plain
         ]
-        passage = Passage(section, start, end, hits, {hit.role for hit in hits}, [])
-        has_triggers = not TRIGGERS.isdisjoint(passage.roles)
-        is_read = has_triggers or section.kind in NARRATIVE
-        for sentence, first, last in sentences(hits, start, end) if is_read else ():
-            passage.sentences.append(Sentence(statements(sentence), first, last))
-            if has_triggers:
-                mark_scopes(sentence, first, last, marks)
-        passages.append(passage)
-    return Parse(
-        words, language, marks, passages, [each for each in passages if each.section.kind in NARRATIVE]
-    )
+        roles = set(map(_role, hits))
+        has_triggers, is_narrative = not TRIGGERS.isdisjoint(roles), section.kind in NARRATIVE
+        divided = sentences(hits, start, end) if has_triggers or is_narrative else []
+        for sentence in divided if has_triggers else ():
+            mark_scopes(sentence, parsed.marks)
+        passage = Passage(section, start, end, hits, roles, divided)
+        parsed.passages.append(passage)
+        if is_narrative:
+            parsed.narrative.append(passage)
+    return parsed

@@ -1,6 +1,6 @@
 """Finding the longest known phrase at each word, in a time that the number of phrases does not change."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Generic, TypeVar
 
 Meaning = TypeVar("Meaning")
@@ -21,18 +21,19 @@ class Phrases(Generic[Meaning]):
             node.meaning = meaning
         return node.meaning
 
-    def find(self, words: Sequence[str], start: int, stop: int) -> Iterator[tuple[Meaning, int, int]]:
+    def find(self, words: Sequence[str], start: int, stop: int) -> list[tuple[Meaning, int, int]]:
         """Matches in words[start:stop], which never overlap."""
+        found = []
         first_words, taken = self.following, start
-        for first in range(start, stop):
-            node = first_words.get(words[first])
-            if node is None or first < taken:
+        for first, word in enumerate(words[start:stop], start):
+            if word not in first_words or first < taken:
                 continue
-            longest, end = None, first + 1
-            while node is not None:
+            node, end = first_words[word], first + 1
+            longest, taken = node.meaning, end
+            while end < stop and words[end] in node.following:
+                node, end = node.following[words[end]], end + 1
                 if node.meaning is not None:
                     longest, taken = node.meaning, end
-                node = node.following.get(words[end]) if end < stop else None
-                end += 1
             if longest is not None:
-                yield longest, first, taken
+                found.append((longest, first, taken))
+        return found

@@ -71,6 +71,8 @@ def place_of(statement: Statement, marks: Marks) -> Place:
             if _RANKS.get(hit.value, 2) < 2 or not is_description
         ]
         site = _best_site([*([site] if site else []), *asides, *_implied_sites(statement)])
+    elif site.concept and site.concept.id == "greater_trochanter":
+        site = _site_extended_to(statement, marks) or site
     # In "left femoral neck and right pubic ramus", each site has its own side.
     fitting = [
         part for part in own if not (named := _best_site(part)) or named.value == (site or named).value
@@ -99,6 +101,13 @@ def _parts(statement: Statement, marks: Marks) -> tuple[list[list[Hit]], list[li
             own = len(clauses) - 1
     own = own or 0
     return clauses[own], [part for clause in clauses[own + 1 :] + clauses[:own] for part in clause]
+
+
+def _site_extended_to(statement: Statement, marks: Marks) -> Hit | None:
+    """A fracture of the greater trochanter that runs on between the trochanters is a hip fracture."""
+    affirmed = [hit for hit in statement.hits if marks[hit.start] is None]
+    is_extended = any(hit.role is Role.EXTENDING and hit.value != "sparing" for hit in affirmed)
+    return next((hit for hit in affirmed if is_extended and hit.value == "trochanteric"), None)
 
 
 def _implied_sites(statement: Statement) -> list[Hit]:

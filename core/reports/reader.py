@@ -1,9 +1,9 @@
 """The report reader, for English, Dutch and German."""
 
-from itertools import chain
+from operator import attrgetter
 
 from core.reports import details
-from core.reports.cues import Concept, Hit, Role
+from core.reports.cues import Hit, Role
 from core.reports.diagnosis import diagnose
 from core.reports.lexicon import Lexicon, default_lexicon
 from core.reports.passages import Parse, Passage, parse
@@ -11,11 +11,11 @@ from core.reports.places import side_of
 from core.reports.reading import FINDING_NAMES, Mention, Reading, Span, Status
 from core.reports.sections import Headers, default_headers, plain_text, split_sections
 from domain.errors import CoxaError
-from domain.findings import Findings
+from domain.findings import Findings, Side
 
 __all__ = ["MAX_CHARACTERS", "VERSION", "Mention", "Reader", "Reading", "Span", "Status", "read_report"]
 
-VERSION = "1"  # raise it when a report may be read differently, so that stored labels are read again
+VERSION = "2"  # raise it when a report may be read differently, so that stored labels are read again
 MAX_CHARACTERS = 1_000_000
 _STATUSES = {
     None: Status.AFFIRMED,
@@ -39,45 +39,52 @@ class Reader:
         sections = split_sections(text, self.headers)
         parsed = parse(text, sections, self.lexicon)
         diagnosis = diagnose(parsed)
-        side_words = details.side(diagnosis.claims, parsed)
-        grade = details.grade(diagnosis.claims, parsed)
-        displaced, displaced_words = details.displaced(diagnosis.claims, grade, parsed)
         arthrosis, arthrosis_words = details.arthrosis(parsed)
-        evidence = (
-            diagnosis.evidence,
-            side_words,
-            displaced_words,
-            [grade] if grade else [],
-            arthrosis_words,
-        )
+        evidence = {"fracture": diagnosis.evidence, "arthrosis": arthrosis_words}
+        side, displaced, grade = Side.UNKNOWN, None, None
+        if diagnosis.claims:
+            evidence["side"] = details.side(diagnosis.claims, parsed)
+            side, grade = side_of(evidence["side"]), details.grade(diagnosis.claims, parsed)
+            displaced, evidence["displaced"] = details.displaced(diagnosis.claims, grade, parsed)
+            evidence["grade"] = [grade] if grade else []
         return Reading(
             text=text,
             language=parsed.language,
             sections=tuple(sections),
-            mentions=tuple(chain.from_iterable(self._mentions(each, parsed) for each in parsed.passages)),
-            findings=Findings(diagnosis.fracture, side_of(side_words), displaced, arthrosis),
+            mentions=self._mentions(parsed),
+            findings=Findings(diagnosis.fracture, side, displaced, arthrosis),
             uncertain=diagnosis.uncertain,
             grade=grade.concept.name if grade and grade.concept else None,
-            evidence={name: _spans(hits, parsed) for name, hits in zip(FINDING_NAMES, evidence, strict=True)},
+            evidence={
+                name: _spans(hits, parsed) if (hits := evidence.get(name)) else () for name in FINDING_NAMES
+            },
         )
 
-    def _mentions(self, passage: Passage, parsed: Parse) -> list[Mention]:
-        found: list[tuple[Concept, int, int]] = [
-            (hit.concept, hit.start, hit.end) for hit in passage.hits if hit.concept
+    def _mentions(self, parsed: Parse) -> tuple[Mention, ...]:
+        mentions = []
+        span, marks, has_added = parsed.words.span, parsed.marks, bool(self.lexicon.added.following)
+        for passage in parsed.passages:
+            kind = passage.section.kind
+            for hit in self._with_added(passage, parsed) if has_added else passage.hits:
+                if concept := hit.concept:
+                    start, end = span(hit.start, hit.end)
+                    status = _STATUSES[marks[hit.start]]
+                    mentions.append(
+                        Mention(concept.id, concept.name, concept.radlex_id, start, end, kind, status)
+                    )
+        return tuple(mentions)
+
+    def _with_added(self, passage: Passage, parsed: Parse) -> list[Hit]:
+        added = self.lexicon.added.find(parsed.words.keys, passage.start, passage.end)
+        if not added:
+            return passage.hits
+        # RadLex also has "no" and "fracture", which need no second mention.
+        taken = {hit.start: hit.end for hit in passage.hits if not hit.concept or hit.concept.radlex_id}
+        role = Role.FINDING
+        others = [
+            Hit(role, "", concept, start, end) for concept, start, end in added if taken.get(start) != end
         ]
-        if self.lexicon.added.following:
-            # RadLex also has "no" and "fracture", which need no second mention.
-            taken = {(hit.start, hit.end) for hit in passage.hits if not hit.concept or hit.concept.radlex_id}
-            added = self.lexicon.added.find(parsed.words.keys, passage.start, passage.end)
-            found += [match for match in added if match[1:] not in taken]
-            found.sort(key=lambda match: match[1])
-        span, marks, kind = parsed.words.span, parsed.marks, passage.section.kind
-        return [
-            Mention(
-                concept.id, concept.name, concept.radlex_id, *span(start, end), kind, _STATUSES[marks[start]]
-            )
-            for concept, start, end in found
-        ]
+        return sorted(passage.hits + others, key=attrgetter("start"))
 
 
 def read_report(report: str) -> Reading:
@@ -86,8 +93,6 @@ def read_report(report: str) -> Reading:
 
 def _spans(hits: list[Hit], parsed: Parse) -> tuple[Span, ...]:
     """In order, with those that touch or overlap joined."""
-    if not hits:
-        return ()
     spans: list[Span] = []
     for start, end in sorted(parsed.words.span(hit.start, hit.end) for hit in hits):
         if spans and start <= spans[-1].end + 1:

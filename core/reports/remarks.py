@@ -1,15 +1,19 @@
 """Afterthoughts on a fracture just named: "…, nicht sicher", "This is old", "Type: intertrochanteric"."""
 
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import dropwhile, pairwise, takewhile
 
-from core.reports.context import PRECEDENCE
+from core.reports.context import PRECEDENCE, Marks
 from core.reports.cues import TRIGGERS, Hit, Role
+from core.reports.places import Place
+from core.reports.statements import Statement
 from core.reports.word_lists import listed_words
 
 _OPENING = frozenset({Role.COMMA, Role.TURN})
 _IN_A_VERDICT = TRIGGERS | _OPENING | {Role.VERB, Role.PREPOSITION, Role.BECAUSE}
-_IN_A_NAMING = _OPENING | {Role.VERB, Role.COLON, Role.SITE, Role.SIDE, Role.DISPLACED, Role.DESCRIPTOR}
+_DESCRIBING = frozenset({Role.SITE, Role.SIDE, Role.DISPLACED, Role.DESCRIPTOR})
+_IN_A_NAMING = _OPENING | _DESCRIBING | {Role.VERB, Role.COLON, Role.PREPOSITION}
+_IN_AN_ELLIPSIS = _OPENING | {Role.PREPOSITION, Role.SITE, Role.SIDE, Role.AND}
 _DOUBTS = (Role.SPECULATED, Role.QUESTIONED, Role.HYPOTHETICAL)
 
 
@@ -41,3 +45,32 @@ def named_site(remark: list[Hit]) -> Hit | None:
     """The type that a remark gives outright, unlike "with extension to the trochanter"."""
     naming = takewhile(lambda hit: hit.role in _IN_A_NAMING, remark)
     return next((hit for hit in naming if hit.value in ("neck", "trochanteric")), None)
+
+
+def affirmed_instead(hits: list[Hit], denied: Hit) -> Place | None:
+    """As in "Geen fractuur van het femur, wel van de ramus", which names a fracture by its site only."""
+    rest = list(dropwhile(lambda hit: hit.start < denied.end or hit.role not in _OPENING, hits))
+    # "Wel vocht in het SI-gewricht" has a noun of its own.
+    has_other_words = any(one.end < other.start for one, other in pairwise(rest))
+    if has_other_words or any(hit.role not in _IN_AN_ELLIPSIS for hit in rest):
+        return None
+    site = next((hit for hit in rest if hit.role is Role.SITE and hit.value not in ("bone", "soft")), None)
+    place = Place(site, [hit for hit in rest if hit.role is Role.SIDE])
+    return place if place.is_specific and any(hit.value == "affirming" for hit in rest) else None
+
+
+def is_left_open(hits: list[Hit], denied: Hit) -> bool:
+    """As in "is not seen, but cannot be excluded"."""
+    clause = last_clause(hits, denied)
+    return len(clause) == 2 and clause[0].role is Role.TURN and clause[1].value == "backward unexcluded"
+
+
+def is_confirmed(statement: Statement, marks: Marks) -> bool:
+    """As in "The suspected fracture is confirmed" and "CT confirms the suspected fracture"."""
+    first, last = statement.hits[0], statement.hits[-1]
+    return last.value == "confirmed" or (first.value == "confirmed" and marks[first.start] is None)
+
+
+def is_unclear_whether(statement: Statement, marks: Marks) -> bool:
+    is_doubted = any(marks[hit.start] is not Role.NEGATED for hit in statement.having(Role.SPECULATED))
+    return is_doubted and any(hit.value.endswith("whether") for hit in statement.hits)

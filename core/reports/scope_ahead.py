@@ -1,5 +1,7 @@
 """How far a trigger reaches forward. Unlike ConText's, a scope also ends where a new finding is asserted."""
 
+from itertools import takewhile
+
 from core.reports.cues import ANCHORS, TARGETS, TRIGGERS, Hit, Role
 
 _NEAR = 4  # words between "previous" or "not" and what it describes
@@ -16,14 +18,16 @@ def scope_end(trigger: Hit, ahead: list[Hit], end: int) -> int:
     is_historical, is_doubt = trigger.role is Role.HISTORICAL, trigger.role is Role.SPECULATED
     if ahead and ahead[0].value == "opening" and not is_historical:
         trigger, ahead = Hit(trigger.role, trigger.value, None, trigger.start, ahead[0].end), ahead[1:]
+    if is_doubt and trigger.value in ("linking", "forward unexcluded"):
+        ahead = _after_aside(trigger, ahead)
     if trigger.value == "next":
         return min(end, _next_word_end(trigger, ahead))
     if trigger.role is Role.HYPOTHETICAL:
         return min(end, _condition_end(ahead, end))
     target, is_linked, previous_end, turn = None, False, trigger.end, Role.TURN
+    follows_implant = False
     for position, hit in enumerate(ahead):
         role = hit.role
-        follows_implant = target is not None and target.value in ("fixation", "prosthesis")
         is_cause = hit.value == "cause" and not follows_implant and not is_doubt
         if role is turn or hit.start >= end or is_cause:
             return min(hit.start, end)
@@ -36,11 +40,19 @@ def scope_end(trigger: Hit, ahead: list[Hit], end: int) -> int:
         if divides and not _list_goes_on(trigger, hit, ahead[position + 1 :]):
             return hit.start
         if role in TARGETS:
-            target, is_linked = hit, False
+            target, is_linked, follows_implant = hit, False, hit.value in ("fixation", "prosthesis")
         elif role in _LINKS or hit.value == "linking":
             is_linked = role is not Role.BECAUSE or follows_implant or is_doubt
         previous_end = hit.end
     return end
+
+
+def _after_aside(trigger: Hit, ahead: list[Hit]) -> list[Hit]:
+    """A doubt that still lacks its object waits through "suggests, though does not prove, a fracture"."""
+    if not ahead or ahead[0].role is not Role.COMMA or ahead[0].start != trigger.end:
+        return ahead
+    before_target = takewhile(lambda hit: hit.role not in TARGETS, ahead)
+    return ahead[max(index for index, hit in enumerate(before_target) if hit.role is Role.COMMA) + 1 :]
 
 
 def _next_word_end(trigger: Hit, ahead: list[Hit]) -> int:

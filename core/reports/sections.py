@@ -69,11 +69,11 @@ def split_sections(text: str, headers: Headers | None = None) -> list[Section]:
         kind, start, header = SectionKind.OTHER, signature.start(), ""
     sections.append(Section(kind, start, len(text), header))
 
-    if any(section.kind is SectionKind.FINDINGS and section.header for section in sections):
-        sections[0] = sections[0]._replace(kind=SectionKind.OTHER)  # a title or a letterhead
+    if SectionKind.FINDINGS in [section.kind for section in sections if section.header]:
+        sections[0] = Section(SectionKind.OTHER, 0, sections[0].end)  # a title or a letterhead
     elif len(sections) > 1:
         sections = _with_unheaded_findings(text, sections)
-    return [_trimmed(text, section) for section in sections if text[section.start : section.end].strip()]
+    return [trimmed for each in sections if (trimmed := _trimmed(text, each)).start < trimmed.end]
 
 
 def narrative(report: str, headers: Headers | None = None) -> str:
@@ -101,7 +101,7 @@ def _with_unheaded_findings(text: str, sections: list[Section]) -> list[Section]
     kinds = [section.kind for section in sections]
     concluded = SectionKind.CONCLUSION in kinds
     last = kinds.index(SectionKind.CONCLUSION) - 1 if concluded else len(kinds) - 1
-    while last and not sections[last].header:
+    while last and (not sections[last].header or (last > 1 and _closes(sections[last]))):
         last -= 1
     if not last:
         return sections
@@ -111,6 +111,11 @@ def _with_unheaded_findings(text: str, sections: list[Section]) -> list[Section]
     end = _end_of_preamble(text, section, lines_only=concluded)
     parts = [section._replace(end=end), Section(SectionKind.FINDINGS, end, section.end)]
     return sections[:last] + parts + sections[last + 1 :]
+
+
+def _closes(section: Section) -> bool:
+    """Advice and signatures come after the findings, and never lead into them."""
+    return not header_hints("closing").isdisjoint(header_key(section.header))
 
 
 def _end_of_preamble(text: str, section: Section, *, lines_only: bool) -> int:
@@ -135,6 +140,7 @@ def _end_of_preamble(text: str, section: Section, *, lines_only: bool) -> int:
 
 
 def _trimmed(text: str, section: Section) -> Section:
-    body = text[section.start : section.end]
-    start = section.end - len(body.lstrip())
-    return Section(section.kind, start, start + len(body.strip()), section.header)
+    kind, start, end, header = section
+    body = text[start:end].lstrip()
+    start = end - len(body)
+    return Section(kind, start, start + len(body.rstrip()), header)

@@ -1,12 +1,14 @@
 """Dividing a sentence into statements: each one finding, with the words that describe it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
 from core.reports.cues import ANCHORS, TRIGGERS, Hit, Role
 
 LONGEST_SENTENCE = 200  # hits; a longer one is read in parts, which keeps all later work linear
+_STOP = Role.STOP  # looking up an enum's member is slow
+_ENDING = frozenset({_STOP, Role.QUESTIONED})  # a question mark ends a sentence, and is a trigger in it
 _OF_FRACTURES = frozenset({Role.SITE, Role.DISPLACED, Role.DESCRIPTOR, Role.ACUTE, Role.OCCULT})
 _BREAKS = (
     frozenset({Role.TURN}),
@@ -14,6 +16,7 @@ _BREAKS = (
     frozenset({Role.WITH, Role.BECAUSE, Role.INDICATES, Role.NEAR}),
     frozenset({Role.AND, Role.OR}),
 )
+_JOINING = frozenset[Role]().union(*_BREAKS)
 
 
 @dataclass(slots=True, eq=False)
@@ -29,30 +32,40 @@ class Statement:
 class Sentence:
     """From word `start` up to word `end`."""
 
-    statements: list[Statement]
+    hits: list[Hit]
     start: int
     end: int
+    _statements: list[Statement] | None = None
+
+    def statements(self) -> list[Statement]:
+        """Made at first use, which also tells each hit whether it opens one."""
+        if self._statements is None:
+            self._statements = _divided(self.hits)
+        return self._statements
 
 
-def sentences(hits: Iterable[Hit], start: int, end: int) -> Iterator[tuple[list[Hit], int, int]]:
-    """The hits of each sentence that has any, with its first word and the one after its last."""
-    sentence: list[Hit] = []
-    stop, question = Role.STOP, Role.QUESTIONED  # looking up an enum's member is slow
-    for hit in hits:
-        if len(sentence) == LONGEST_SENTENCE:
-            yield sentence, start, hit.start
-            sentence, start = [], hit.start
-        if hit.role is not stop:
-            sentence.append(hit)
-        if hit.role is stop or (hit.role is question and hit.value == "backward"):
+def sentences(hits: list[Hit], start: int, end: int) -> list[Sentence]:
+    """Those with any hit, from word `start` up to word `end`."""
+    found, first = [], 0
+    for index, hit in enumerate(hits):
+        if hit.role in _ENDING and (hit.role is _STOP or hit.value == "backward"):
+            sentence = hits[first : index if hit.role is _STOP else index + 1]
             if sentence:
-                yield sentence, start, hit.start
-            sentence, start = [], hit.end
-    if sentence:
-        yield sentence, start, end
+                found.append(Sentence(sentence, start, hit.start))
+            first, start = index + 1, hit.end
+    if first < len(hits):
+        found.append(Sentence(hits[first:], start, end))
+    return found if len(hits) <= LONGEST_SENTENCE else [part for each in found for part in _in_parts(each)]
 
 
-def statements(sentence: list[Hit]) -> list[Statement]:
+def _in_parts(sentence: Sentence) -> Iterator[Sentence]:
+    firsts = range(0, len(sentence.hits), LONGEST_SENTENCE)
+    bounds = [sentence.start, *(sentence.hits[first].start for first in firsts[1:]), sentence.end]
+    for first, (start, end) in zip(firsts, pairwise(bounds), strict=True):
+        yield Sentence(sentence.hits[first : first + LONGEST_SENTENCE], start, end)
+
+
+def _divided(sentence: list[Hit]) -> list[Statement]:
     anchors = [index for index, hit in enumerate(sentence) if hit.role in ANCHORS]
     if len(anchors) < 2:
         return [Statement(sentence, sentence[anchors[0]] if anchors else None)]
@@ -74,6 +87,8 @@ def statements(sentence: list[Hit]) -> list[Statement]:
 
 def _cut(hits: list[Hit], start: int, first: int, second: int) -> int:
     """Where the words about one anchor end and those about the next begin."""
+    if second == first + 2 and hits[first + 1].role in _JOINING:
+        return first + 1  # an item in a list, the quick way
     leads_to_fracture = hits[second].role is Role.FRACTURE and hits[first].role is not Role.FRACTURE
     for roles in _BREAKS:
         breaks = [index for index in range(first + 1, second) if hits[index].role in roles]

@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
-from statistics import multimode
 
 from core.reports.cues import ReportLanguage
 from core.reports.sentence_ends import SentenceEnds
@@ -12,20 +11,23 @@ from core.reports.spelling import fold
 from core.reports.vocabulary import Vocabulary
 
 _TOKEN = re.compile(
-    r"""(?!\ )(?:
-      [A-Za-z]{3,}+(?=[ ,.:])                              # most words, the quick way
+    r"""\ ?+(                                              # quicker than failing at each space
+      [A-Za-z]{2,}+(?:(?=[ ,:])|(?<=\w{3})(?=\.))          # most words, the quick way
+    | [\n.,;:?!/&+(\u2022]
     | (?i:[vz]\.\ ?[an]|(?:[a-z]\.){1,3}[a-z]|st\.p)\b\.?  # V. a., t.h.v.
     | (?i:re-[a-z]{3,}+)                                   # re-fracture, which is not "rechts"
     | \d{1,4}[-/.]\d\d?[-/.]\d{2,4}\b                      # a date, which is no year of injury
     | [^\W_][\w\u0300-\u036f\u00ad]*+(?:(?:(?<=\d)[.,]\d++)++|['\u2019][tT]\b)?
-    | \#\d++                                               # a number, where a bare hash is a fracture
+    | \#\d*+                                               # a fracture, or with digits a number
     | (?<=\s)[-\u2013\u2014]++(?=\s) | (?<![^\s])-ve\b
-    | [\n.,;:?!/\#&+(\u2022]
     )""",
     re.VERBOSE,
 )
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _AMBIGUOUS_MARKS = frozenset(".\n?")
+_LANGUAGES = tuple(ReportLanguage)
+_MOST_REMEMBERED = 100_000
+_Analysis = tuple[tuple[str, ...], ReportLanguage | None]  # a token's words, and the language that it tells
 
 
 def tokens(phrase: str) -> list[str]:
@@ -45,16 +47,17 @@ def _key(token: str) -> str:
 @dataclass(slots=True)
 class Words:
     keys: list[str] = field(default_factory=list)
-    places: list[re.Match[str]] = field(default_factory=list)  # the parts of a compound share theirs
+    places: list[re.Match[str]] = field(default_factory=list)  # in group 1; the parts of a compound share one
     votes: list[ReportLanguage] = field(default_factory=list)
 
     @property
     def language(self) -> ReportLanguage | None:
-        leading = multimode(self.votes)
-        return leading[0] if len(leading) == 1 else None
+        counts = [self.votes.count(language) for language in _LANGUAGES]
+        most = max(counts)
+        return _LANGUAGES[counts.index(most)] if counts.count(most) == 1 else None
 
     def span(self, start: int, end: int) -> tuple[int, int]:
-        return self.places[start].start(), self.places[end - 1].end()
+        return self.places[start].start(1), self.places[end - 1].end()
 
 
 class Splitter:
@@ -66,29 +69,34 @@ class Splitter:
         languages: Mapping[str, ReportLanguage],
     ) -> None:
         self._vocabulary, self._ends, self._skipped, self._languages = vocabulary, ends, skipped, languages
-        self._analyse = lru_cache(maxsize=100_000)(self._analyse_anew)
+        self._remembered: dict[str, _Analysis] = {}  # quicker than lru_cache
 
     def add(self, words: Words, text: str, start: int, end: int, width: int) -> None:
         """Append the words of text[start:end]. `width` is the length of the text's longest line."""
-        keys, places, analyse = words.keys, words.places, self._analyse
+        keys, places, votes, remembered = words.keys, words.places, words.votes, self._remembered
         for match in _TOKEN.finditer(text, start, end):
-            token = match[0]
+            token = match[1]
             if token in _AMBIGUOUS_MARKS:
-                token = self._ends.meaning(token, text, match.start(), keys[-1] if keys else "", width)
-            pieces, language = analyse(token)
+                token = self._ends.meaning(token, text, match.start(1), keys[-1] if keys else "", width)
+            pieces, language = remembered.get(token) or self._analyse(token)
             if language:
-                words.votes.append(language)
+                votes.append(language)
             for piece in pieces:
                 keys.append(piece)
                 places.append(match)
 
     def keys(self, phrase: str) -> list[str]:
-        return [piece for token in _TOKEN.findall(phrase) for piece in self._analyse(token)[0]]
+        analyses = (self._remembered.get(token) or self._analyse(token) for token in _TOKEN.findall(phrase))
+        return [piece for pieces, _ in analyses for piece in pieces]
 
-    def _analyse_anew(self, token: str) -> tuple[tuple[str, ...], ReportLanguage | None]:
+    def _analyse(self, token: str) -> _Analysis:
         if not token:
             return (), None
         key = _key(token)
         pieces = self._vocabulary.pieces(key)
         language = next(filter(None, map(self._languages.get, (key, *pieces))), None)
-        return tuple(piece for piece in pieces if piece not in self._skipped), language
+        if len(self._remembered) >= _MOST_REMEMBERED:
+            self._remembered.clear()
+        analysis = tuple(piece for piece in pieces if piece not in self._skipped), language
+        self._remembered[token] = analysis
+        return analysis

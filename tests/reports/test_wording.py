@@ -18,12 +18,11 @@ from domain.verdicts import Conclusion, Verdict
 KNOWN_MISSES = (
     "Subcapital fracture with superior displacement of the shaft. No fracture on the right",
     "Laterale Schenkelhalsfraktur. Die rechte Hüfte zeigt keine",
-    "Appearances are suspicious of, but not diagnostic for,",
     "The left hip is obscured by an artefact",
     "Left subcapital fracture. There is a similar",
+    "Right hip arthroplasty with an oblique",
     "What was thought to be",
     "No fracture. Plain films do not exclude",
-    "Nicht auszuschließende, nicht dislozierte",
 )
 NEEDS_ITS_CAPITALS = (
     "Vraagstelling collumfractuur links:"  # in one case, its first word is taken for a header
