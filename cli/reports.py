@@ -1,3 +1,4 @@
+import re
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -15,7 +16,6 @@ app, report = (
 )
 app.add_typer(report, name="report")
 READ_COLUMNS = {
-    "id": 12,
     "fracture": 12,
     "side": 7,
     "uncertain": 9,
@@ -29,6 +29,9 @@ READ_COLUMNS = {
 def read(
     text: Annotated[str | None, Argument(help="A report, or - to read one from standard input.")] = None,
     table: Annotated[Path | None, Option(help="A table with the columns id and report.")] = None,
+    column: Annotated[
+        str | None, Option(help="The table's column of reports, if it has another name.")
+    ] = None,
     encoding: EncodingOption = None,
     workspace: WorkspaceOption = None,
     as_json: JsonOption = False,
@@ -41,16 +44,18 @@ def read(
 
     if (text is None) == (table is None):
         raise CoxaError("Give either a report's text or a --table.")
-    if text and len(text) < 256 and Path(text).suffix and Path(text).is_file():
-        raise CoxaError(f"{text} is a file; pass a table with --table, or one report with - < {text}.")
+    if text and re.fullmatch(r"\S+\.(csv|tsv|txt|xlsx?|jsonl?)", text, re.IGNORECASE):
+        raise CoxaError(f"{text} is a file's name; pass a table with --table, or one report with - < {text}.")
     if text == "-":
-        text = sys.stdin.buffer.read(4 * MAX_CHARACTERS + 4).decode(errors="surrogateescape")
-    reports = list(reports_in(table, encoding)) if table else [("1", text or "")]
+        from core.tables.reader import decoded
+
+        text = decoded("The input", sys.stdin.buffer.read(4 * MAX_CHARACTERS + 4), encoding)
+    reports = list(reports_in(table, encoding, column)) if table else [("1", text or "")]
     if too_long := next((id_ for id_, body in reports if len(body) > MAX_CHARACTERS), None):
         raise CoxaError(f"Report {too_long} is longer than the limit of {MAX_CHARACTERS:,} characters.")
     reader = site_reader(workspace_folder(workspace), with_radlex=as_json)
     records = ({"id": id_} | as_record(reader.read(body)) for id_, body in reports)
-    print_records(records, READ_COLUMNS, as_json=as_json)
+    print_records(records, {"id": max(2, *(len(id_) for id_, _ in reports))} | READ_COLUMNS, as_json=as_json)
 
 
 @report.command()

@@ -43,4 +43,5 @@ class ReadingCheck(Stating, Base):
     text_id: Mapped[int] = mapped_column(ForeignKey("texts.id"), index=True)
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
     corrects: Mapped[bool]  # whether the reader had it otherwise at the time
+    overrules: Mapped[bool]  # whether it is to count over an imported or a corrected label
     created_at: Mapped[datetime] = mapped_column(default=now)

@@ -43,7 +43,7 @@ def would_replace(case: Case, entry: Entry, pseudonyms: Pseudonyms) -> bool:
 
 def _new_report(case: Case, entry: Entry, pseudonyms: Pseudonyms) -> str | None:
     report = scrub(entry.report, case, pseudonyms)
-    return None if case.original and case.original.body == report else report
+    return None if case.original and case.original.body.split() == report.split() else report
 
 
 def _new_findings(case: Case, entry: Entry) -> Findings | None:

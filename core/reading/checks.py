@@ -1,16 +1,18 @@
 """Checking readings, and the reader's accuracy on a random sample of this site's reports."""
 
-import json
 import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
 import numpy as np
-from sqlalchemy import select
+from pydantic import BaseModel
+from sqlalchemy import Select, func, select
+from sqlalchemy.orm import Session
 
 from core.reading.labelling import as_columns, relabel
 from core.reading.listing import visible_reports
+from core.reading.site import reader_version, site_headers
 from core.stats import Estimate, proportion
 from core.workspace import Workspace
 from db import Case, ReadingCheck, Setting, StoredReading, Text
@@ -23,17 +25,28 @@ MAX_SAMPLE = 1000
 Pair = tuple[Statement, Statement]  # as read, and as checked
 
 
+class Drawn(BaseModel):
+    """The readings are kept as they were: a reader that has since learnt from them would flatter itself."""
+
+    reader: str
+    drawn_from: int
+    readings: dict[int, Statement]  # by report, in the order of checking
+
+
 @dataclass(frozen=True)
 class Sample:
     size: int
     drawn_from: int
     checked: int
     next_report: int | None
+    is_dated: bool  # the reader or the reports have changed since it was drawn
     accuracy: dict[str, Estimate]
 
 
-def check_reading(workspace: Workspace, person: Person, text_id: int, statement: Statement) -> None:
-    """Where it differs from the reader, it becomes a corrected label."""
+def check_reading(
+    workspace: Workspace, person: Person, text_id: int, statement: Statement, *, overrules: bool = False
+) -> None:
+    """It takes the reader's place. Only when told does it count over the case's other labels too."""
     findings = statement.findings
     if not findings.fracture.is_fracture:
         statement = Statement(
@@ -48,7 +61,13 @@ def check_reading(workspace: Workspace, person: Person, text_id: int, statement:
         _, case_id, reading = found
         corrects = statement != reading.statement
         session.add(
-            ReadingCheck(text_id=text_id, user_id=person.id, corrects=corrects, **as_columns(statement))
+            ReadingCheck(
+                text_id=text_id,
+                user_id=person.id,
+                corrects=corrects,
+                overrules=overrules,
+                **as_columns(statement),
+            )
         )
         relabel(session, {text_id: case_id})
 
@@ -56,30 +75,52 @@ def check_reading(workspace: Workspace, person: Person, text_id: int, statement:
 def draw_sample(workspace: Workspace, person: Person, size: int) -> None:
     """It replaces the last one. Real reports only, if there are any."""
     with workspace.write() as session:
-        reports = session.scalars(visible_reports(person).where(~Case.synthetic)).all()
-        reports = reports or session.scalars(visible_reports(person)).all()
-        drawn = secrets.SystemRandom().sample(reports, min(size, MAX_SAMPLE, len(reports)))
-        session.merge(Setting(name=SAMPLE, value=json.dumps({"reports": drawn, "drawn_from": len(reports)})))
+        reports = session.scalars(_population(session, person)).all()
+        chosen = secrets.SystemRandom().sample(reports, min(size, MAX_SAMPLE, len(reports)))
+        stored = session.scalars(select(StoredReading).where(StoredReading.text_id.in_(chosen)))
+        read = {reading.text_id: reading.statement for reading in stored}
+        drawn = Drawn(
+            reader=_version(workspace),
+            drawn_from=len(reports),
+            readings={each: read[each] for each in chosen},
+        )
+        session.merge(Setting(name=SAMPLE, value=drawn.model_dump_json()))
 
 
-def current_sample(workspace: Workspace, person: Person | None) -> Sample | None:
+def current_sample(workspace: Workspace, person: Person) -> Sample | None:
     """Only the reports up to the first unchecked one count, so that picking out errors cannot bias it."""
     with workspace.read() as session:
         if (setting := session.get(Setting, SAMPLE)) is None:
             return None
-        drawn = json.loads(setting.value)
-        present = visible_reports(person).add_columns(StoredReading, Case.patient_id, Case.id)
-        rows = {
-            text_id: rest for text_id, *rest in session.execute(present.where(Text.id.in_(drawn["reports"])))
-        }
-        checks = select(ReadingCheck).where(ReadingCheck.text_id.in_(rows)).order_by(ReadingCheck.id)
+        drawn, population = Drawn.model_validate_json(setting.value), _population(session, person)
+        reports = session.execute(population.with_only_columns(func.count())).scalar_one()
+        present = population.add_columns(func.coalesce(Case.patient_id, -Case.id)).where(
+            Text.id.in_(drawn.readings)
+        )
+        patient_of: dict[int, int] = dict(session.execute(present).all())
+        checks = select(ReadingCheck).where(ReadingCheck.text_id.in_(patient_of)).order_by(ReadingCheck.id)
         newest = {check.text_id: check.statement for check in session.scalars(checks)}
-    order = [text_id for text_id in drawn["reports"] if text_id in rows]
+    order = [text_id for text_id in drawn.readings if text_id in patient_of]
     done = list(takewhile(newest.__contains__, order))
-    pairs = [(rows[text_id][0].statement, newest[text_id]) for text_id in done]
-    patients = [rows[text_id][1] or -rows[text_id][2] for text_id in done]
-    upcoming = order[len(done)] if len(done) < len(order) else None
-    return Sample(len(order), drawn["drawn_from"], len(done), upcoming, _accuracy(pairs, patients))
+    return Sample(
+        size=len(order),
+        drawn_from=drawn.drawn_from,
+        checked=len(done),
+        next_report=next(iter(order[len(done) :]), None),
+        is_dated=(drawn.reader, drawn.drawn_from) != (_version(workspace), reports),
+        accuracy=_accuracy(
+            [(drawn.readings[each], newest[each]) for each in done], [patient_of[each] for each in done]
+        ),
+    )
+
+
+def _population(session: Session, person: Person) -> Select[int]:
+    real = visible_reports(person).where(~Case.synthetic)
+    return real if session.scalar(real.limit(1)) else visible_reports(person)
+
+
+def _version(workspace: Workspace) -> str:
+    return reader_version(site_headers(workspace.folder))
 
 
 def _accuracy(pairs: Sequence[Pair], patients: Sequence[int]) -> dict[str, Estimate]:

@@ -62,7 +62,11 @@ def label_from_reports(workspace: Workspace, progress: Progress = silent) -> Cou
         with workspace.write() as session:
             session.execute(delete(StoredReading).where(StoredReading.text_id.in_(ids)))
             session.execute(insert(StoredReading), rows)
-            relabel(session, {report.id: report.case_id for report in reports})
+            # Another import may have replaced a report meanwhile.
+            still_current = (
+                current_reports().add_columns(Case.id).where(Case.id.in_([each.case_id for each in reports]))
+            )
+            relabel(session, dict(session.execute(still_current).all()))
     return outcomes
 
 
@@ -82,7 +86,7 @@ def relabel(session: Session, case_of_report: Mapping[int, int]) -> None:
         case_id, check = case_of_report[reading.text_id], newest_check.get(reading.text_id)
         stated = (check or reading).statement
         stated = stated if stated.is_a_label else SAYS_NOTHING
-        corrected = stated if check and check.corrects else SAYS_NOTHING
+        corrected = stated if check and check.overrules else SAYS_NOTHING
         for source, wanted in ((LabelSource.REPORT, stated), (LabelSource.CORRECTED, corrected)):
             if wanted != given[case_id, source]:
                 author = {"user_id": check and check.user_id, "text_id": reading.text_id, "source": source}

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from sqlalchemy import ColumnElement, Select, and_, func, or_, select, true
-from sqlalchemy.orm import aliased
+from sqlalchemy import ColumnElement, ScalarSelect, Select, and_, func, or_, select, true
 
 from core.labels import best_label
 from core.reading.labelling import current_reports
@@ -132,28 +131,26 @@ def unknown_headers(
 
 def _condition(view: View) -> ColumnElement[bool]:
     checked = Text.id.in_(select(ReadingCheck.text_id))
-    imported = aliased(Label)
-    newest = (
-        select(func.max(Label.id)).filter_by(case_id=Case.id, source=LabelSource.IMPORTED).correlate(Case)
+    imported, from_report = (
+        _newest_fracture(source) for source in (LabelSource.IMPORTED, LabelSource.REPORT)
     )
-    vague = (FractureType.UNKNOWN, FractureType.UNSPECIFIED)
-    fractures = (imported.fracture, StoredReading.fracture)
+    both, vague = (imported, from_report), (FractureType.UNKNOWN, FractureType.UNSPECIFIED)
     at_odds = and_(
-        imported.fracture != StoredReading.fracture,
-        *(each != FractureType.UNKNOWN for each in fractures),
-        or_(
-            *(each == FractureType.NONE for each in fractures),
-            and_(*(each.not_in(vague) for each in fractures)),
-        ),
+        imported != from_report,
+        *(each != FractureType.UNKNOWN for each in both),
+        or_(*(each == FractureType.NONE for each in both), and_(*(each.not_in(vague) for each in both))),
+        _newest_fracture(LabelSource.CORRECTED).is_distinct_from(from_report),
     )
     return {
         View.ALL: true(),
         View.UNKNOWN: (StoredReading.fracture == FractureType.UNKNOWN) & ~checked,
         View.UNCERTAIN: StoredReading.uncertain & ~checked,
-        View.CONTRADICTED: select(imported.id)
-        .where(imported.id == newest.scalar_subquery(), at_odds)
-        .exists()
-        & ~checked,
+        View.CONTRADICTED: at_odds,
         View.FELL_THROUGH: StoredReading.fell_through.is_(True),
         View.CHECKED: checked,
     }[view]
+
+
+def _newest_fracture(source: LabelSource) -> ScalarSelect[FractureType]:
+    own = select(Label.fracture).where(Label.case_id == Case.id, Label.source == source)
+    return own.order_by(Label.id.desc()).limit(1).correlate(Case).scalar_subquery()

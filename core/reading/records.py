@@ -8,25 +8,49 @@ from core.reports.reader import Reading
 from domain.errors import CoxaError
 from domain.findings import FractureType
 
-REPORT_COLUMNS = ("report", "original_report", "report_text", "radiology_report", "verslag", "befund", "text")
-ID_COLUMNS = ("id", "case_id", "case", "accession_number", "accession", "uid")
+REPORT_COLUMNS = (
+    "report",
+    "original_report",
+    "report_text",
+    "radiology_report",
+    "verslag",
+    "text",
+    "findings",
+    "bevindingen",
+    "befund",
+)
+CONCLUSION_COLUMNS = ("conclusion", "impression", "conclusie", "beurteilung")
+ID_COLUMNS = ("id", "report_id", "case_id", "case", "accession_number", "accession", "uid")
 
 
-def reports_in(path: Path, encoding: str | None = None) -> Iterator[tuple[str, str]]:
-    """Each with its id or, where the table has none, its line."""
-    from core.tables import read_table, without_repeats  # a single text can do without
+def reports_in(
+    path: Path, encoding: str | None = None, column: str | None = None
+) -> Iterator[tuple[str, str]]:
+    """Each with its id or, where the table has none, its line. A column of conclusions is read with it."""
+    from core.tables import (
+        column_name,
+        is_missing,
+        read_table,
+        without_repeats,
+    )  # a single text can do without
 
-    table = read_table(path, encoding=encoding, expected={*REPORT_COLUMNS, *ID_COLUMNS})
-    report, key = (
+    wanted = [column_name(column)] if column else REPORT_COLUMNS
+    table = read_table(path, encoding=encoding, expected={*wanted, *ID_COLUMNS})
+    report, conclusion, key = (
         next((name for name in names if name in table.columns), None)
-        for names in (REPORT_COLUMNS, ID_COLUMNS)
+        for names in (wanted, CONCLUSION_COLUMNS, ID_COLUMNS)
     )
-    if report is None:
-        table.require(REPORT_COLUMNS[0])
+    table.require(report := report or wanted[0])
     if not table.rows:
         raise CoxaError(f"{table.name} has no reports.")
     for row in (without_repeats(table, [key]) if key else table).rows:
-        yield row.cells[key] if key else str(row.line), row.cells[report or ""]
+        concluded = (
+            "" if column or not conclusion or is_missing(row.cells[conclusion]) else row.cells[conclusion]
+        )
+        yield (
+            row.cells[key] if key else str(row.line),
+            row.cells[report] + (concluded and f"\n\nConclusion: {concluded}"),
+        )
 
 
 def as_record(reading: Reading) -> dict[str, Any]:

@@ -1,16 +1,24 @@
 """A site's additions to the reader: its own section headers, and RadLex. Both are files in the workspace."""
 
 import hashlib
-import tempfile
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import tomli_w
 
+from core import reports
 from core.files import write_whole
-from core.reports.headers import Headers, SectionKind, default_headers, header_key, load_headers
+from core.reports.headers import (
+    MAX_HEADER_WORDS,
+    Headers,
+    SectionKind,
+    default_headers,
+    header_key,
+    load_headers,
+)
 from core.reports.lexicon import Lexicon
-from core.reports.reader import MAX_CHARACTERS, VERSION, Reader, Reading
+from core.reports.reader import MAX_CHARACTERS, Reader, Reading
+from domain.errors import CoxaError
 
 HEADERS = "headers.toml"
 RADLEX = "radlex"  # a folder with the one file, under its own name
@@ -30,7 +38,7 @@ def site_headers(folder: Path) -> Headers:
 
 def reader_version(headers: Headers) -> str:
     """Changes with anything that may change a reading."""
-    return f"{VERSION}-{hashlib.sha256(repr(sorted(headers.kinds.items())).encode()).hexdigest()[:8]}"
+    return hashlib.sha256(_own_rules() + repr(sorted(headers.kinds.items())).encode()).hexdigest()[:12]
 
 
 def read_stored(reader: Reader, report: str) -> Reading:
@@ -47,13 +55,11 @@ def own_headers(folder: Path) -> dict[str, SectionKind]:
 
 def set_header(folder: Path, header: str, kind: SectionKind | None) -> None:
     """Rewrites the site's file. Without a kind, the header is taken out."""
+    if not 0 < len(header_key(header)) <= MAX_HEADER_WORDS:
+        raise CoxaError(f"A header has 1 to {MAX_HEADER_WORDS} words.")
     headers = own_headers(folder) | {" ".join(header_key(header)): kind}
     listed = {each.value: [name for name in headers if headers[name] is each] for each in SectionKind}
-    content = tomli_w.dumps(listed).encode()
-    with tempfile.TemporaryDirectory() as scratch:  # a file that cannot be read must never be in place
-        (trial := Path(scratch, HEADERS)).write_bytes(content)
-        load_headers(trial)
-    write_whole(folder / HEADERS, content)
+    write_whole(folder / HEADERS, tomli_w.dumps(listed).encode())
 
 
 def radlex_file(folder: Path) -> Path | None:
@@ -67,6 +73,14 @@ def install_radlex(folder: Path, source: Path) -> int:
     if earlier and earlier != installed:
         earlier.unlink()
     return concepts
+
+
+@cache
+def _own_rules() -> bytes:
+    files = sorted(Path(reports.__file__).parent.rglob("*"))
+    return hashlib.sha256(
+        b"".join(path.read_bytes() for path in files if path.suffix in (".py", ".toml"))
+    ).digest()
 
 
 @lru_cache(4)

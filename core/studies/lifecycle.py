@@ -6,6 +6,7 @@ from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 from sqlalchemy.orm.attributes import flag_modified
 
+from core.reading.labelling import label_from_reports
 from core.reading.site import site_headers
 from core.studies.design import drawing
 from core.studies.protocol import ATTENTION, MODEL, Design, Protocol, checked
@@ -86,6 +87,7 @@ def with_outside_arms(protocol: Protocol, systems: Sequence[str]) -> Protocol:
 
 
 def _draw(workspace: Workspace, protocol: Protocol) -> drawing.Drawing:
+    label_from_reports(workspace)  # the site's headers may have changed
     with workspace.read() as session:
         return drawing.draw(session, protocol, site_headers(workspace.folder))
 

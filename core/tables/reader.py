@@ -25,7 +25,7 @@ def read_table(path: Path, *, encoding: str | None = None, expected: Collection[
     name, data = path.name, _read_bytes(path)
     if data.startswith(_WORKBOOK_SIGNATURES):
         return read_workbook(name, data, expected)
-    text = _decode(name, data, encoding)
+    text = decoded(name, data, encoding)
     if _DOCUMENT_START.match(text):
         raise CoxaError(f"{name} is a document or web page, not a table; save its table as XLSX or CSV.")
     if path.suffix.lower() in {".jsonl", ".ndjson"} or _JSON_START.match(text):
@@ -46,7 +46,7 @@ def _read_bytes(path: Path) -> bytes:
     raise CoxaError(f"{path.name} is larger than the limit of {MAX_FILE_BYTES // 10**6} MB; split it.")
 
 
-def _decode(name: str, data: bytes, encoding: str | None) -> str:
+def decoded(name: str, data: bytes, encoding: str | None) -> str:
     if encoding is None:
         match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
         text = None if match is None else str(match)

@@ -28,7 +28,7 @@ def render(person: Person) -> None:
         st.rerun()
     if chosen:
         with detail:
-            report_and_form(person, chosen, saving="Save")
+            report_and_form(person, chosen)
 
 
 def _to_start() -> None:

@@ -11,10 +11,13 @@ from core.reading.listing import open_report
 from core.reading.marking import marked
 from core.reports.reading import FINDING_NAMES
 from core.workspace import open_workspace
+from domain.errors import CoxaError
 from domain.findings import Findings, FractureType, Side, Statement
 from domain.people import Person
+from domain.records import LabelSource
+from pages.session import current_person
 from pages.widgets.formats import DESCRIPTIONS
-from pages.widgets.markup import markup
+from pages.widgets.markup import markup, notice
 
 UNSTATED = "Not stated"
 FRACTURES = {kind: DESCRIPTIONS[kind] for kind in FractureType}
@@ -26,7 +29,8 @@ GRADES = (
 )
 
 
-def report_and_form(person: Person, text_id: int, *, saving: str) -> None:
+def report_and_form(person: Person, text_id: int, *, at_random: bool = False) -> None:
+    """In the random check the finding starts empty, so that a stray click cannot count as agreeing."""
     report = open_report(open_workspace(), person, text_id)
     read = statement_of(report.reading)
     markup(
@@ -37,39 +41,55 @@ def report_and_form(person: Person, text_id: int, *, saving: str) -> None:
         pieces=marked(report.reading, FINDING_NAMES),
     )
     stated = report.check.statement if report.check else read
-    # The key names the report, so that a second click cannot save the next one unread.
-    key = f"check_{text_id}_{report.check and report.check.id}"
+    key, findings = f"check_{text_id}_{report.check and report.check.id}", stated.findings
     grades: dict[Any, str] = {None: UNSTATED} | {
         grade: grade for grade in filter(None, (*GRADES, stated.grade))
     }
+    choices: dict[str, tuple[Mapping[Any, str], object]] = {
+        "The report states": (FRACTURES, None if at_random else findings.fracture),
+        "Side": (SIDES, findings.side),
+        "Displaced": (YES_NO, findings.displaced),
+        "Class": (grades, stated.grade),
+        "Arthrosis": (YES_NO, findings.arthrosis),
+    }
 
-    def choice(label: str, names: Mapping[Any, str], value: object) -> Any:
-        options = list(names)
-        place = st.selectbox(
-            label,
-            range(len(options)),
-            options.index(value),
-            lambda at: names[options[at]],
-            key=f"{key}_{label}",
-        )
-        return options[place]
+    def save() -> None:
+        """A callback, so that it saves the report that was on screen, whatever the next run shows."""
+        state = st.session_state
+        try:
+            if state[f"{key}_The report states"] is None:
+                raise CoxaError("Choose what the report states.")
+            fracture, side, displaced, grade, arthrosis = (
+                next(value for value, name in names.items() if name == state[f"{key}_{label}"])
+                for label, (names, _) in choices.items()
+            )
+            statement = Statement(
+                Findings(fracture, side, displaced, arthrosis), grade, state[f"{key}_doubt"]
+            )
+            check_reading(
+                open_workspace(),
+                current_person(),
+                text_id,
+                statement,
+                overrules=state.get(f"{key}_over", False),
+            )
+        except CoxaError as error:
+            state.check_refused = str(error)
 
     with st.form(key):
-        with st.container(horizontal=True):
-            fracture = choice("The report states", FRACTURES, stated.findings.fracture)
-            side = choice("Side", SIDES, stated.findings.side)
-        with st.container(horizontal=True):
-            displaced = choice("Displaced", YES_NO, stated.findings.displaced)
-            grade = choice("Class", grades, stated.grade)
-            arthrosis = choice("Arthrosis", YES_NO, stated.findings.arthrosis)
+        first, second = st.container(horizontal=True), st.container(horizontal=True)
+        for place, (label, (names, value)) in enumerate(choices.items()):
+            index = list(names).index(value) if value in names else None
+            (first if place < 2 else second).selectbox(
+                label, list(names.values()), index, key=f"{key}_{label}"
+            )
         with st.container(horizontal=True, vertical_alignment="center"):
-            pressed = st.form_submit_button(saving, type="primary", key=f"{key}_save")
-            uncertain = st.checkbox("The radiologist is in doubt", stated.uncertain, key=f"{key}_doubt")
-    if pressed:
-        check_reading(
-            open_workspace(),
-            person,
-            text_id,
-            Statement(Findings(fracture, side, displaced, arthrosis), grade, uncertain),
-        )
-        st.rerun()
+            st.form_submit_button(
+                "Save and next" if at_random else "Save", type="primary", key=f"{key}_save", on_click=save
+            )
+            st.checkbox("The radiologist is in doubt", stated.uncertain, key=f"{key}_doubt")
+            if report.label and report.label.source in (LabelSource.IMPORTED, LabelSource.CORRECTED):
+                overrules = bool(report.check and report.check.overrules)
+                st.checkbox("Make this the case's label", overrules, key=f"{key}_over")
+        if refusal := st.session_state.pop("check_refused", None):
+            notice(refusal, key="check_refusal", problem=True)

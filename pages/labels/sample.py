@@ -24,4 +24,4 @@ def render(person: Person) -> None:
                 st.rerun()
     if sample and sample.next_report:
         with checking:
-            report_and_form(person, sample.next_report, saving="Save and next")
+            report_and_form(person, sample.next_report, at_random=True)

@@ -27,6 +27,10 @@ def test_seeing_correcting_and_sampling_labels_and_adding_a_header(page, server,
     section(page, "Random check")
     page.get_by_role("button", name="Draw a sample").click()
     page.get_by_role("button", name="Save and next").click()
+    expect(page.get_by_text("Choose what the report states.")).to_be_visible()
+    page.get_by_role("combobox", name="The report states").click()
+    page.get_by_role("option", name="Cannot be told").click()
+    page.get_by_role("button", name="Save and next").click()
     expect(page.get_by_text("2 of 2 checked")).to_be_visible()
     expect(page.get_by_role("row", name="Type, side and doubt")).to_contain_text("50.0%")
 
@@ -52,6 +56,7 @@ def test_the_review_marks_where_the_reports_disagree(page, server, workspace, so
     expect(page.get_by_label("Generated report").locator("mark").first).to_contain_text(
         "femoral neck fracture"
     )
-    page.goto(f"{server.url}/review?case={codes[neck - 1]}")
-    expect(page.get_by_role("heading", name=codes[neck - 1])).to_be_visible()
+    (workspace.folder / "headers.toml").write_text("history = [a typo]")
+    page.reload()
+    expect(page.get_by_role("heading", name=codes[neck])).to_be_visible()
     expect(page.locator("mark")).to_have_count(0)

@@ -33,6 +33,20 @@ def test_a_text_a_pipe_and_a_table_read_alike_and_create_no_workspace(tmp_path):
     assert not (tmp_path / "none").exists()
 
 
+def test_a_column_of_conclusions_is_read_too_and_so_is_a_pipe_from_windows(tmp_path):
+    rows = table(
+        tmp_path / "t.csv",
+        ["Report ID", "Befund", "Beurteilung"],
+        ["A7", "Keine Schenkelhalsfraktur.", "Pertrochantäre Fraktur rechts"],
+    )
+    (line,) = coxa_json("report", "read", "--table", rows)
+    assert tuple(map(line.get, FIELDS)) == ("A7", "trochanteric", "right", False)
+    piped = coxa(
+        "report", "read", "-", "--json", input="Eine Schenkelhalsfraktur ist möglich.", encoding="cp1252"
+    )
+    assert json.loads(piped.stdout)["uncertain"] is True
+
+
 def test_radlex_adds_concepts_in_its_workspace(workspace, source):
     def names():
         (line,) = coxa_json("report", "read", "No widgetoma.", "-w", workspace.folder)
@@ -53,13 +67,13 @@ def test_radlex_adds_concepts_in_its_workspace(workspace, source):
     ("arguments", "message"),
     [
         ([], "either a report's text or a --table"),
-        (["t.csv"], "t.csv is a file"),
+        (["t.csv"], "t.csv is a file's name"),
         (["--table", "t.csv"], "has no column 'report'"),
         (["--table", "twice.csv"], "the same id but differ"),
     ],
 )
 def test_a_failure_is_one_sentence(tmp_path, arguments, message):
-    table(tmp_path / "t.csv", ["id", "findings"], ["1", "No fracture."])
+    table(tmp_path / "t.csv", ["id", "words"], ["1", "No fracture."])
     table(tmp_path / "twice.csv", ["id", "report"], ["1", "No fracture."], ["1", "A fracture."])
     result = coxa("report", "read", *arguments, succeeds=False, cwd=tmp_path)
     assert (message in result.stderr, result.stdout) == (True, "")

@@ -90,27 +90,52 @@ def test_a_correction_counts_until_it_is_undone_or_its_report_is_replaced(worksp
     bring(NECK)
     right_side = Statement(Findings(FractureType.NECK, Side.RIGHT))
     for statement, expected in (
-        (right_side, ("corrected", "neck", "right", None)),
+        (right_side, ("report", "neck", "right", None)),
         (Statement(right_side.findings, uncertain=True), None),
         (
             Statement(Findings(FractureType.NONE, Side.LEFT, True), "Garden IV"),
-            ("corrected", "none", "unknown", None),
+            ("report", "none", "unknown", None),
         ),
         (statement_of(read_report(NECK)), ("report", "neck", "left", "Garden IV")),
-        (right_side, ("corrected", "neck", "right", None)),
+        (right_side, ("report", "neck", "right", None)),
     ):
         check_reading(workspace, researcher, 1, statement)
         assert labels(workspace) == [expected]
+    bring(NECK.replace(" ", "  "))
+    assert labels(workspace) == [expected]
     bring("No fracture.")
     assert labels(workspace) == [("report", "none", "unknown", None)]
     with pytest.raises(CoxaError, match="replaced"):
         check_reading(workspace, researcher, 1, right_side)
 
 
-def test_confirming_a_reading_does_not_overrule_an_imported_label(workspace, bring, researcher):
+def test_a_check_overrules_an_imported_label_only_when_told_to(workspace, bring, researcher):
     bring(NECK, fracture="trochanteric")
-    check_reading(workspace, researcher, 1, statement_of(read_report(NECK)))
-    assert labels(workspace)[0][:2] == ("imported", "trochanteric")
+    with_arthrosis = Statement(Findings(FractureType.NECK, Side.LEFT, arthrosis=True))
+    for overrules, label, at_odds in (
+        (False, ("imported", "trochanteric"), 1),
+        (True, ("corrected", "neck"), 0),
+    ) * 2:
+        check_reading(workspace, researcher, 1, with_arthrosis, overrules=overrules)
+        assert labels(workspace)[0][:2] == label
+        assert list_reports(workspace, researcher, View.CONTRADICTED, "", 0)[1] == at_odds
+
+
+def test_a_report_that_is_replaced_while_it_is_being_read_leaves_no_stale_label(workspace, bring):
+    bring("No fracture.")
+    set_header(workspace.folder, "Wat er speelt", SectionKind.HISTORY)
+    label_from_reports(workspace, lambda _stage, done, _total: done or bring(NECK))
+    assert labels(workspace)[0][:2] == ("report", "neck")
+
+
+def test_a_reader_that_has_learnt_from_the_sample_is_not_scored_on_it(workspace, bring, researcher):
+    bring(ODD_HEADER)
+    draw_sample(workspace, researcher, 1)
+    check_reading(workspace, researcher, 1, Statement(Findings(FractureType.NONE)))
+    set_header(workspace.folder, "Wat er speelt", SectionKind.HISTORY)
+    label_from_reports(workspace)
+    sample = current_sample(workspace, researcher)
+    assert (sample.accuracy["Fracture type"].value, sample.is_dated) == (0, True)
 
 
 def test_a_sites_header_is_suggested_and_changes_the_label(workspace, bring, researcher):

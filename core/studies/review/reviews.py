@@ -13,7 +13,7 @@ from core.studies.review.form import as_fields, known_fields, questions_about, r
 from core.studies.review.study import review_study
 from core.studies.running.blinding import require_visible
 from core.workspace import Workspace
-from db import Case, Draft, Label, Prediction, Question, StoredFilm, Submission, Text
+from db import Case, Draft, Label, Prediction, Question, ReadingCheck, StoredFilm, Submission, Text
 from db.queries import hidden_cases
 from domain.errors import CoxaError
 from domain.findings import Findings, FractureType
@@ -75,9 +75,7 @@ def open_review(workspace: Workspace, person: Person, code: str) -> Review:
             fields=fields,
             saved=latest is not None and latest.prediction_id == shown.prediction_id,
             drafted=fields != saved_fields,
-            disagreement=disagreement(site_reader(workspace.folder), generated.body, case.original.body)
-            if generated and case.original
-            else None,
+            disagreement=_disagreement(workspace, session, generated, case.original),
         )
 
 
@@ -135,6 +133,21 @@ def submit_review(workspace: Workspace, person: Person, shown: Shown, fields: Ma
             withdrawal.saw_model = latest.correction.saw_model  # so that it counts wherever that one did
             session.add(withdrawal)
         session.add(submission)
+
+
+def _disagreement(
+    workspace: Workspace, session: Session, generated: Text | None, original: Text | None
+) -> Disagreement | None:
+    """None too where the reader is known to have misread, or cannot work: the review must go on."""
+    if generated is None or original is None:
+        return None
+    checks = select(ReadingCheck.corrects).filter_by(text_id=original.id).order_by(ReadingCheck.id.desc())
+    if session.scalar(checks.limit(1)):
+        return None
+    try:
+        return disagreement(site_reader(workspace.folder), generated.body, original.body)
+    except CoxaError:  # a fault in the site's headers, which the Labels page and an import name
+        return None
 
 
 def _found(session: Session, person: Person, query: Select[Case]) -> Case:

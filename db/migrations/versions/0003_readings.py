@@ -14,6 +14,7 @@ def upgrade() -> None:
         sa.Column("text_id", sa.Integer(), nullable=False),
         sa.Column("user_id", sa.Integer(), nullable=False),
         sa.Column("corrects", sa.Boolean(), nullable=False),
+        sa.Column("overrules", sa.Boolean(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.Column("fracture", sa.String(32), nullable=False),
         sa.Column("side", sa.String(32), nullable=False),

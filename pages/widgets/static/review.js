@@ -12,6 +12,10 @@ export default function ({ parentElement, data, setTriggerValue }) {
     clearTimeout(root.leaving);
     Object.assign(root, { shown, leaving: null, className: "panel", tabIndex: -1, innerHTML: data.html });
     root.focus({ preventScroll: true }); // or Enter would follow the link that led here
+    for (const report of root.querySelectorAll(".reports p")) {
+      const mark = report.querySelector("mark");
+      if (mark) report.scrollTop = mark.offsetTop - report.offsetTop - report.clientHeight / 2;
+    }
     root.listeners = new AbortController();
     connect(root, data.shown, (action, value) => {
       clearTimeout(root.leaving);
