@@ -21,8 +21,7 @@ _PHRASE_ENDS = CLAUSE_ENDS | {Role.NEGATED, Role.ACUTE}
 def mark_scopes(sentence: Sentence, marks: Marks) -> None:
     hits, start, end = sentence.hits, sentence.start, sentence.end
     triggers = [index for index, hit in enumerate(hits) if hit.role in TRIGGERS]
-    if triggers:
-        sentence.statements()  # a scope may end where a statement opens
+    sentence.statements()  # a scope may end where a statement opens
     if len(triggers) > 1:
         triggers.sort(key=lambda index: PRECEDENCE.index(hits[index].role))
     for index in triggers:

@@ -18,6 +18,7 @@ _CLOSING = re.compile(
 )
 _LIST_NUMBER = re.compile(r"(?:^|\n)\d[.)]$")
 _LOOK_BACK = 40
+_LOOK_AHEAD = 160
 
 
 class FoundHeader(NamedTuple):
@@ -42,6 +43,14 @@ def find_headers(text: str, headers: Headers) -> Iterator[FoundHeader]:
         start = ends[2 * first]
         if start < position:
             continue
+        follows_small_letter = start > 1 and text[start - 1] == " " and text[start - 2].islower()
+        if (
+            follows_small_letter
+            and not style.one_case
+            and text[start].islower()
+            and ":" not in text[start : start + _LOOK_AHEAD]
+        ):
+            continue  # a word in a sentence
         for last, kind in reversed(_known_from(first, keys, parts, headers)):
             end = ends[2 * last + 1]
             if (not start or text[start - 1] == "\n") and text.startswith(": ", end):  # most headers

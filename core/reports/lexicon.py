@@ -1,5 +1,6 @@
 """The concepts and triggers that the reader knows, compiled from the files in data/."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -10,7 +11,7 @@ from core.reports.spelling import expand, read_data
 from core.reports.word_lists import Entry, listed_words, make_splitter
 from core.reports.words import Splitter, tokens
 
-# By language. Under None is the meaning for a report in any other, since reports borrow words.
+# By language, with None for an unknown one. A language that lacks the phrase borrows another's meaning.
 Meanings = dict[ReportLanguage | None, Cue]
 _PUNCTUATION = {
     **dict.fromkeys(".;!\u2022", Cue(Role.STOP)),
@@ -65,13 +66,16 @@ def default_lexicon() -> Lexicon:
     skipped = listed_words("skipped")
     entries = [Entry(cue, language, tokens(phrase)) for cue, language, phrase in listed_phrases()]
     cues: Phrases[Meanings] = Phrases()
+    by_phrase: dict[tuple[str, ...], Meanings] = defaultdict(dict)
     for cue, language, keys in entries:
-        meanings = cues.setdefault([key for key in keys if key not in skipped], {})
+        meanings = by_phrase[tuple(key for key in keys if key not in skipped)]
         meanings.setdefault(language, cue)
         if None not in meanings or meanings[None].role is Role.PLAIN:
             meanings[None] = cue
     for mark, cue in _PUNCTUATION.items():
-        cues.setdefault([mark], {None: cue})
+        by_phrase.setdefault((mark,), {None: cue})
+    for phrase, meanings in by_phrase.items():
+        cues.setdefault(phrase, dict.fromkeys(ReportLanguage, meanings[None]) | meanings)
     concepts = {cue.concept.id: cue.concept for cue, _, _ in entries if cue.concept}
     return Lexicon(concepts, make_splitter(entries), cues)
 

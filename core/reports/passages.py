@@ -64,13 +64,14 @@ def parse(text: str, sections: list[Section], lexicon: Lexicon) -> Parse:
         hits = [
             Hit(cue.role, cue.value, cue.concept, first, last)
             for meanings, first, last in lexicon.cues.find(words.keys, start, end)
-            if (cue := meanings.get(language) or meanings[None]).role is not plain
+            if (cue := meanings[language]).role is not plain
         ]
         roles = set(map(_role, hits))
         has_triggers, is_narrative = not TRIGGERS.isdisjoint(roles), section.kind in NARRATIVE
         divided = sentences(hits, start, end) if has_triggers or is_narrative else []
         for sentence in divided if has_triggers else ():
-            mark_scopes(sentence, parsed.marks)
+            if not TRIGGERS.isdisjoint(map(_role, sentence.hits)):
+                mark_scopes(sentence, parsed.marks)
         passage = Passage(section, start, end, hits, roles, divided)
         parsed.passages.append(passage)
         if is_narrative:

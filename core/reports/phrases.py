@@ -28,10 +28,12 @@ class Phrases(Generic[Meaning]):
         for first, word in enumerate(words[start:stop], start):
             if word not in first_words or first < taken:
                 continue
-            node, end = first_words[word], first + 1
-            longest, taken = node.meaning, end
+            node = first_words[word]
+            longest = node.meaning
+            taken = end = first + 1
             while end < stop and words[end] in node.following:
-                node, end = node.following[words[end]], end + 1
+                node = node.following[words[end]]
+                end += 1
                 if node.meaning is not None:
                     longest, taken = node.meaning, end
             if longest is not None:

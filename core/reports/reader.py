@@ -13,9 +13,8 @@ from core.reports.sections import Headers, default_headers, plain_text, split_se
 from domain.errors import CoxaError
 from domain.findings import Findings, Side
 
-__all__ = ["MAX_CHARACTERS", "VERSION", "Mention", "Reader", "Reading", "Span", "Status", "read_report"]
+__all__ = ["MAX_CHARACTERS", "Mention", "Reader", "Reading", "Span", "Status", "read_report"]
 
-VERSION = "2"  # raise it when a report may be read differently, so that stored labels are read again
 MAX_CHARACTERS = 1_000_000
 _STATUSES = {
     None: Status.AFFIRMED,

@@ -73,7 +73,11 @@ def split_sections(text: str, headers: Headers | None = None) -> list[Section]:
         sections[0] = Section(SectionKind.OTHER, 0, sections[0].end)  # a title or a letterhead
     elif len(sections) > 1:
         sections = _with_unheaded_findings(text, sections)
-    return [trimmed for each in sections if (trimmed := _trimmed(text, each)).start < trimmed.end]
+    return [
+        trimmed
+        for each in sections
+        if each.start < each.end and (trimmed := _trimmed(text, each)).start < trimmed.end
+    ]
 
 
 def narrative(report: str, headers: Headers | None = None) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 from core.reports.spelling import fold
 
@@ -23,6 +24,11 @@ class SentenceEnds:
     linking: frozenset[str]  # neither end nor begin a sentence
     shortened: frozenset[str]  # their full stop never ends one
     shortened_last: frozenset[str]  # theirs may
+
+    @cached_property
+    def doubtful(self) -> frozenset[str]:
+        """After any other word, a full stop ends the sentence."""
+        return self.shortened | self.shortened_last
 
     def meaning(self, mark: str, text: str, position: int, last_word: str, width: int) -> str:
         """The word or mark that stands for this one, if any. `width` is the longest line's."""

@@ -76,7 +76,7 @@ class Splitter:
         keys, places, votes, remembered = words.keys, words.places, words.votes, self._remembered
         for match in _TOKEN.finditer(text, start, end):
             token = match[1]
-            if token in _AMBIGUOUS_MARKS:
+            if token in _AMBIGUOUS_MARKS and (token != "." or (keys and keys[-1] in self._ends.doubtful)):
                 token = self._ends.meaning(token, text, match.start(1), keys[-1] if keys else "", width)
             pieces, language = remembered.get(token) or self._analyse(token)
             if language:
