@@ -10,6 +10,7 @@ from core.reports.headers import HEADER_WORD, Headers, SectionKind, header_hints
 from core.reports.spelling import fold
 
 _folded = lru_cache(maxsize=50_000)(fold)
+_ASCII_WORD = re.compile("([A-Za-z0-9]+)")  # HEADER_WORD for plain ASCII, and quicker
 _BETWEEN_WORDS = re.compile(r"[ \t\xa0./&(),'\u2019-]{1,4}")
 _DECORATION = " \t\xa0*_#=[-\u2022>"
 _CLOSING = re.compile(
@@ -17,6 +18,7 @@ _CLOSING = re.compile(
 )
 _LIST_NUMBER = re.compile(r"(?:^|\n)\d[.)]$")
 _LOOK_BACK = 40
+_LOOK_AHEAD = 160
 
 
 class FoundHeader(NamedTuple):
@@ -32,15 +34,23 @@ class _Style(NamedTuple):
 
 
 def find_headers(text: str, headers: Headers) -> Iterator[FoundHeader]:
-    parts = HEADER_WORD.split(text)  # word n is part 2n + 1
+    parts = (_ASCII_WORD if text.isascii() else HEADER_WORD).split(text)  # word n is part 2n + 1
     keys = list(map(_folded, parts[1::2]))
     ends = list(accumulate(map(len, parts)))
     style = _Style(one_case=text.isupper() or text.islower(), has_full_stops="." in text)
     position = 0
-    for first in compress(count(), map(headers.first_words.__contains__, keys)):
+    for first in compress(count(), map(headers.phrases.following.__contains__, keys)):
         start = ends[2 * first]
         if start < position:
             continue
+        follows_small_letter = start > 1 and text[start - 1] == " " and text[start - 2].islower()
+        if (
+            follows_small_letter
+            and not style.one_case
+            and text[start].islower()
+            and ":" not in text[start : start + _LOOK_AHEAD]
+        ):
+            continue  # a word in a sentence
         for last, kind in reversed(_known_from(first, keys, parts, headers)):
             end = ends[2 * last + 1]
             if (not start or text[start - 1] == "\n") and text.startswith(": ", end):  # most headers
