@@ -24,6 +24,19 @@ class Side(StrEnum):
     UNKNOWN = "unknown"
 
 
+class Detail(StrEnum):
+    """What a model may state beside the type of fracture."""
+
+    SIDE = "side"
+    DISPLACED = "displaced"
+    GRADE = "grade"
+    ARTHROSIS = "arthrosis"
+
+    @property
+    def is_of_the_fracture(self) -> bool:
+        return self is not Detail.ARTHROSIS
+
+
 class Language(StrEnum):
     ENGLISH = "en"
     DUTCH = "nl"

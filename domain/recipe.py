@@ -1,13 +1,60 @@
+"""How to train a classifier."""
+
 from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple, TypeAlias
+from collections.abc import Callable
+
+
+class Method(StrEnum):
+    OURS = "ours"  # full with a GPU and enough cases, else fast
+    FAST = "fast"  # a head on a frozen backbone's cached features
+    PARTIAL = "partial"  # fast, then the backbone's last stage is tuned with the head
+    FULL = "full"  # fast, then all of the backbone is
+    PAALVAST = "paalvast"
+
+
+class Defaults(NamedTuple):
+    backbone: str
+    input_side: int
+    epochs: int
+
+
+_CONVNEXT = "timm/convnext_tiny.fb_in22k_ft_in1k"
+DEFAULTS = {
+    Method.FAST: Defaults(_CONVNEXT, 448, 10),
+    Method.PARTIAL: Defaults(_CONVNEXT, 448, 4),
+    Method.FULL: Defaults(_CONVNEXT, 448, 15),
+    Method.PAALVAST: Defaults("timm/densenet169.tv_in1k", 300, 100),
+}
+FOLDS = 5
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """How to train a classifier."""
+    """What is None follows from the method."""
 
-    backbone: str = "timm/convnext_tiny.fb_in22k_ft_in1k"
-    epochs: int = 10
+    method: Method = Method.OURS
+    backbone: str | None = None
+    input_side: int | None = None
+    epochs: int | None = None
     seed: int = 0
     sensitivity: float = 0.95  # on the validation cases, of the verdicts that are not negative
+    boxes: bool = True
+    cross_validate: bool = False
     all_examinations: bool = False
     each_case_a_patient: bool = False
+
+
+class Epoch(NamedTuple):
+    stage: str
+    training_loss: float
+    validation_loss: float
+    validation_auc: float
+
+
+OnEpoch: TypeAlias = Callable[[Epoch], None]
+
+
+def unwatched(epoch: Epoch) -> None:
+    """For callers that draw no curves."""

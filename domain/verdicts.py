@@ -21,3 +21,4 @@ class Conclusion:
     views: int
     p_fracture: float | None = None  # None when refused
     refusal: str | None = None
+    grade: str | None = None  # a Garden or AO class

@@ -7,3 +7,6 @@ import sys
 # is missing, and a None in sys.modules is how Python marks a package as missing.
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
+
+# A model's files of weights. Ours has a head, and an encoder if that was tuned; the paper's is one network.
+HEAD, ENCODER, NETWORK, FAMILIAR = "head", "encoder", "network", "familiar"

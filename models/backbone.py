@@ -8,7 +8,6 @@ from pydantic import BaseModel
 
 from domain.errors import CoxaError
 
-DEFAULT_INPUT_SIDE = 448
 STRIDE = 16  # pixels of input to one cell of features
 WEIGHTS = "model.safetensors"
 FILES = ("config.json", WEIGHTS)
@@ -21,7 +20,7 @@ class Backbone(BaseModel, frozen=True):
     input_side: int
 
     @classmethod
-    def named(cls, name: str, input_side: int = DEFAULT_INPUT_SIDE) -> "Backbone":
+    def named(cls, name: str, input_side: int) -> "Backbone":
         return cls(name=name, sha256=_checksum(_locate(name)), input_side=input_side)
 
     def folder(self) -> Path:

@@ -1,52 +1,84 @@
-"""Running a trained classifier on a case's pictures."""
+"""Running a trained classifier on a picture."""
 
-import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from domain.findings import Detail
+from models import ENCODER, HEAD, NETWORK
 from models.backbone import Backbone
-from models.features import Picture, encode
-from models.runtime import Array, load_network
+from models.calibration import Calibration
+from models.features import Picture, encode, to_square
+from models.runtime import Array, Network, graph_key, load_network
 
 if TYPE_CHECKING:
     import torch
 
 
 @dataclass(frozen=True)
-class ViewScores:
-    probabilities: Array  # for each class, no fracture first
-    evidence: Array  # each cell's probability of any fracture
+class Look:
+    """What a network makes of one view. In logits, "no fracture" comes first and is zero."""
+
+    logits: Array
+    cells: Array | None  # (classes, rows, columns)
+    details: dict[Detail, Array]
+    summary: Array  # of the whole film, to compare with the training films
 
 
 @dataclass(frozen=True)
-class CaseScores:
-    probabilities: Array
-    views: list[ViewScores]
-
-
 class Classifier:
-    def __init__(self, backbone: Backbone, weights: bytes) -> None:
-        def build() -> "torch.nn.Module":
-            from models.networks import Head
+    backbone: Backbone
+    weights: Mapping[str, bytes]
+    classes: int
+    details: Sequence[Detail]
 
-            return Head.from_weights(weights)
+    def look(self, picture: Picture) -> Look:
+        if NETWORK not in self.weights:
+            return self.look_at_features(encode(self.backbone, picture, self.weights.get(ENCODER)))
+        logits, pooled = self._network(to_square(picture, self.backbone.input_side))
+        return Look(_with_none(logits[0]), None, {}, pooled[0])
 
-        self._backbone = backbone
-        # The head costs next to nothing, so it keeps full precision.
-        self._head = load_network(build, key=hashlib.sha256(weights).hexdigest()[:16], allow_bf16=False)
+    def look_at_features(self, features: Array) -> Look:
+        film, cells, *details = (output[0] for output in self._network(features))
+        by_detail = dict(zip(sorted(self.details), details, strict=True))
+        return Look(_with_none(film), _with_none(cells), by_detail, features[0].mean((1, 2)))
 
-    def score(self, pictures: Sequence[Picture]) -> CaseScores:
-        outputs = [self._head(encode(self._backbone, picture)) for picture in pictures]
-        views = [ViewScores(_softmax(film[0]), 1 - _softmax(cells[0])[0]) for film, cells in outputs]
-        # As in training, a case is as suspect as its most suspect view.
-        return CaseScores(_softmax(np.max([film[0] for film, _ in outputs], axis=0)), views)
+    def fuse(self, looks: Sequence[Look]) -> Array:
+        """A case's logits, as in training: its most suspect view's, or for the paper's network the mean's."""
+        views = np.array([look.logits for look in looks])
+        if NETWORK not in self.weights:
+            return np.asarray(views.max(axis=0))
+        return np.log(Calibration().probabilities(views.T).mean(axis=1) + 1e-30, dtype=np.float32)
+
+    @cached_property
+    def _network(self) -> Network:
+        is_papers = NETWORK in self.weights
+        # A head costs next to nothing, so it keeps full precision.
+        return load_network(self._build, key=graph_key(self.weights[NETWORK if is_papers else HEAD]), allow_bf16=is_papers)
+
+    def _build(self) -> "torch.nn.Module":
+        from safetensors.torch import load
+
+        from models.networks import Head
+        from models.paper_network import PaperNetwork
+
+        if NETWORK not in self.weights:
+            return Head.from_weights(self.weights[HEAD])
+        network = PaperNetwork(self.backbone.folder(), self.backbone.input_side, self.classes)
+        network.load_state_dict(load(self.weights[NETWORK]))
+        return network
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Another process compiles the network for its own device."""
+        return {name: value for name, value in vars(self).items() if name != "_network"}
 
 
-def _softmax(logits: Array) -> Array:
-    """Over the first axis, with "no fracture" put in front at a logit of zero."""
-    logits = np.insert(logits, 0, 0, axis=0)
-    odds = np.exp(logits - logits.max(axis=0))
-    return np.asarray(odds / odds.sum(axis=0), np.float32)
+def fuse_detail(looks: Sequence[Look], detail: Detail) -> Array:
+    return np.asarray(np.mean([look.details[detail] for look in looks], axis=0))
+
+
+def _with_none(logits: Array) -> Array:
+    return np.insert(logits, 0, 0, axis=0)

@@ -1,6 +1,6 @@
-"""From a grey picture to the frozen backbone's features."""
+"""From a grey picture to a backbone's features."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, TypeAlias
 
 import cv2
@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from models.backbone import STRIDE, Backbone
-from models.runtime import Array, Network, load_network
+from models.runtime import Array, Network, graph_key, load_network
 
 if TYPE_CHECKING:
     import torch
@@ -25,22 +25,31 @@ def to_input(picture: Picture) -> Array:
     return stretched.astype(np.float32)[None, None]
 
 
-def encode(backbone: Backbone, picture: Picture) -> Array:
+def to_square(picture: Picture, side: int) -> Array:
+    """As in Paalvast's recipe, whatever the film's shape."""
+    return cv2.resize(picture, (side, side), interpolation=cv2.INTER_CUBIC).astype(np.float32)[None, None]
+
+
+def encode(backbone: Backbone, picture: Picture, tuning: bytes | None = None) -> Array:
     """Features as (1, channels, rows, columns)."""
-    stem, body = _encoder(backbone)
+    stem, body = _encoder(backbone, tuning)
     return body(stem(to_input(picture))[0])[0]
 
 
-@cache
-def _encoder(backbone: Backbone) -> tuple[Network, Network]:
+@lru_cache(4)
+def _encoder(backbone: Backbone, tuning: bytes | None) -> tuple[Network, Network]:
     @cache
     def parts() -> "torch.nn.Sequential":
         from models.networks import Encoder
+        from models.tuning import add_difference
 
-        return Encoder(backbone.folder())
+        encoder = Encoder(backbone.folder())
+        if tuning:
+            add_difference(encoder, tuning)
+        return encoder
 
     # The stem is a sliver of the work, but in bf16 it would cause half of the rounding error.
-    key = backbone.sha256[:16]
+    key = backbone.sha256[:16] + (f"-{graph_key(tuning)}" if tuning else "")
     return (
         load_network(lambda: parts()[0], key=f"{key}-stem", allow_bf16=False),
         load_network(lambda: parts()[1], key=f"{key}-body", allow_bf16=True),

@@ -1,5 +1,6 @@
 """Running a network on the fastest thing at hand: CUDA or MPS through PyTorch, a CPU through OpenVINO."""
 
+import hashlib
 import shutil
 import sys
 import tempfile
@@ -18,10 +19,14 @@ if TYPE_CHECKING:
 
 Array: TypeAlias = NDArray[np.float32]
 Network: TypeAlias = Callable[[Array], list[Array]]
-Build: TypeAlias = Callable[[], "torch.nn.Module"]  # a module that states its `in_channels`
+Build: TypeAlias = Callable[[], "torch.nn.Module"]  # a module that states `in_channels`, and any fixed `input_side`
 
-GRAPH_FORMAT = 1  # raise it when a network's forward pass changes, so that cached graphs are made anew
+GRAPH_FORMAT = 2  # raise it when a network's forward pass changes, so that cached graphs are made anew
 TRACE_SIDE = 64
+
+
+def graph_key(weights: bytes) -> str:
+    return hashlib.sha256(weights).hexdigest()[:16]
 
 
 def load_network(build: Build, *, key: str, allow_bf16: bool) -> Network:
@@ -79,9 +84,10 @@ def _convert(module: "torch.nn.Module", folder: Path) -> None:
     import torch
 
     with warnings.catch_warnings(action="ignore"):  # PyTorch's remarks on tracing
-        channels = cast(int, module.in_channels)
-        example = torch.zeros(1, channels, TRACE_SIDE, TRACE_SIDE)
-        graph = openvino.convert_model(module, example_input=example, input=[1, channels, -1, -1])
+        channels, side = cast(int, module.in_channels), getattr(module, "input_side", None)
+        example = torch.zeros(1, channels, side or TRACE_SIDE, side or TRACE_SIDE)
+        shape = [1, channels, side or -1, side or -1]
+        graph = openvino.convert_model(module, example_input=example, input=shape)
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         partial = Path(scratch, "graph")

@@ -1,32 +1,51 @@
 """From a case's films to a verdict. Stored cases and loose files both come through here."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import tee
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from core.imaging import Film
 from core.prediction.card import Card
 from core.prediction.catalogue import Model
-from domain.findings import Findings, FractureType
+from core.prediction.details import Leaning, stated
+from core.prediction.pictures import MIN_SIDE
+from domain.findings import Detail, Findings, FractureType, Side
 from domain.verdicts import Conclusion, Verdict
-from models.classifier import Classifier
+from models.classifier import Classifier, Look, fuse_detail
+from models import FAMILIAR
+from models.familiarity import Familiarity
 from models.features import Picture
-from models.runtime import Array
+from models.team import spread
 
-MIN_SIDE = 64
+Tag = TypeVar("Tag")
+
 SYNTHETIC_ONLY = "this model was trained on synthetic films, and is never applied to a real one"
 UNUSABLE = f"the film is blank, or smaller than {MIN_SIDE} pixels"
+UNFAMILIAR = "the film is unlike those that the model was trained on"
+
+
+@dataclass(frozen=True)
+class Examination:
+    model: Model
+    pictures: Sequence[Picture | None]
+    sides: Sequence[Side]  # by each film's header
+    synthetic: bool
+
+    @property
+    def is_barred(self) -> bool:
+        return self.model.card.synthetic and not self.synthetic
 
 
 @dataclass(frozen=True)
 class ViewAssessment:
     p_fracture: float
     probabilities: dict[str, float]
-    evidence: NDArray[np.uint8]
-    peak: tuple[int, int]  # the strongest cell, which rounding may hide among others
+    evidence: NDArray[np.uint8]  # empty for a model that gives none
+    peak: tuple[int, int] | None  # the strongest cell, which rounding may hide among others
 
 
 @dataclass(frozen=True)
@@ -34,48 +53,25 @@ class Assessment:
     model: Model
     conclusion: Conclusion
     probabilities: dict[str, float] = field(default_factory=dict)
-    views: dict[int, ViewAssessment] = field(default_factory=dict)  # by position; unusable films have none
+    views: dict[int, ViewAssessment] = field(default_factory=dict)  # by position; refused films have none
+    leanings: dict[Detail, Leaning] = field(default_factory=dict)
 
 
-def model_picture(film: Film, input_side: int) -> Picture | None:
-    """The film as the model sees it, or None if there is nothing to see."""
-    picture = film.fitted(input_side)
-    return picture if min(film.values.shape) >= MIN_SIDE and picture.min() < picture.max() else None
-
-
+@lru_cache(4)
 def classifier_of(model: Model) -> Classifier:
-    return _classifier(model.card.backbone, model.weights)
+    card = model.card
+    return Classifier(card.backbone, model.weights, len(card.classes), tuple(card.details))
 
 
-_classifier = lru_cache(4)(Classifier)
-
-
-def assess(model: Model, pictures: Sequence[Picture | None], *, synthetic: bool) -> Assessment:
-    if model.card.synthetic and not synthetic:
-        return refused(model, SYNTHETIC_ONLY)
-    usable = {position: picture for position, picture in enumerate(pictures) if picture is not None}
-    if not usable:
-        return refused(model, UNUSABLE)
-    card, scores = model.card, classifier_of(model).score(list(usable.values()))
-    fracture = predicted_class(scores.probabilities, card.classes, card.threshold)
-    negative = Verdict.NO_FRACTURE if card.clears_hips else Verdict.NOT_CLEARED
-    if card.clear_below is not None and 1 - scores.probabilities[0] >= card.clear_below:
-        negative = Verdict.UNCERTAIN
-    verdict = Verdict.FRACTURE if fracture.is_fracture else negative
-    findings = Findings(
-        fracture if verdict in (Verdict.FRACTURE, Verdict.NO_FRACTURE) else FractureType.UNKNOWN
-    )
-    views = {
-        position: ViewAssessment(
-            _p_fracture(view.probabilities),
-            _by_class(view.probabilities, card),
-            np.rint(255 * view.evidence).astype(np.uint8),
-            divmod(int(view.evidence.argmax()), view.evidence.shape[1]),
-        )
-        for position, view in zip(usable, scores.views, strict=True)
-    }
-    conclusion = Conclusion(verdict, findings, len(usable), _p_fracture(scores.probabilities))
-    return Assessment(model, conclusion, _by_class(scores.probabilities, card), views)
+def assess_each(
+    examinations: Iterable[tuple[Tag, Examination]], models: Iterable[Model]
+) -> Iterator[tuple[Tag, Assessment]]:
+    """In order, with the networks' work spread over all processes. `models` are all that may occur."""
+    ahead, behind = tee(examinations)
+    work = partial(_look, {model.version: classifier_of(model) for model in models})
+    jobs = ((each.model.version, [] if each.is_barred else each.pictures) for _, each in ahead)
+    for looks, (tag, examination) in zip(spread(work, jobs), behind, strict=True):
+        yield tag, _assess(examination, looks)
 
 
 def refused(model: Model, reason: str) -> Assessment:
@@ -84,18 +80,64 @@ def refused(model: Model, reason: str) -> Assessment:
     )
 
 
-def predicted_class(probabilities: Array, classes: Sequence[FractureType], threshold: float) -> FractureType:
-    """First whether there is a fracture at all, then which kind."""
-    if 1 - probabilities[0] < threshold:
-        return FractureType.NONE
-    return classes[1 + int(probabilities[1:].argmax())]
+def _look(classifiers: Mapping[str, Classifier], job: tuple[str, Sequence[Picture | None]]) -> dict[int, Look]:
+    version, pictures = job
+    return {at: classifiers[version].look(picture) for at, picture in enumerate(pictures) if picture is not None}
 
 
-def _p_fracture(probabilities: Array) -> float:
+@lru_cache(4)
+def _familiarity(model: Model) -> Familiarity | None:
+    return Familiarity.from_weights(model.weights[FAMILIAR]) if FAMILIAR in model.weights else None
+
+
+def _assess(examination: Examination, seen: dict[int, Look]) -> Assessment:
+    model, card, familiarity = examination.model, examination.model.card, _familiarity(examination.model)
+    looks = {at: look for at, look in seen.items() if not familiarity or familiarity.accepts(look.summary)}
+    if not looks:
+        return refused(model, SYNTHETIC_ONLY if examination.is_barred else UNFAMILIAR if seen else UNUSABLE)
+    probabilities = card.calibration.probabilities(classifier_of(model).fuse(list(looks.values())))
+    verdict = _verdict(card, 1 - probabilities[0])
+    if verdict is Verdict.NO_FRACTURE and len(looks) < len(seen):
+        verdict = Verdict.UNCERTAIN  # the refused view may be the one that shows it
+    fracture = {
+        Verdict.FRACTURE: card.classes[1 + int(probabilities[1:].argmax())],
+        Verdict.NO_FRACTURE: FractureType.NONE,
+    }.get(verdict, FractureType.UNKNOWN)
+
+    leanings = {}
+    for detail, output in card.details.items():
+        chances = output.calibration.probabilities(fuse_detail(list(looks.values()), detail))
+        leanings[detail] = Leaning(output.values[chances.argmax()], bool(chances.max() >= output.stated_from))
+    views = {at: _view(look, card) for at, look in looks.items()}
+    most_suspect_first = sorted(looks, key=lambda at: -looks[at].logits[1:].max())
+    statement = stated(fracture, leanings, [examination.sides[at] for at in most_suspect_first])
+    conclusion = Conclusion(verdict, statement.findings, len(looks), _p_fracture(probabilities), grade=statement.grade)
+    return Assessment(model, conclusion, _by_class(probabilities, card), views, leanings)
+
+
+def _verdict(card: Card, p_fracture: float) -> Verdict:
+    if p_fracture >= card.threshold:
+        return Verdict.FRACTURE
+    if card.clear_below is not None and p_fracture >= card.clear_below:
+        return Verdict.UNCERTAIN
+    return Verdict.NO_FRACTURE if card.clears_hips else Verdict.NOT_CLEARED
+
+
+def _view(look: Look, card: Card) -> ViewAssessment:
+    probabilities, evidence, peak = card.calibration.probabilities(look.logits), np.zeros((0, 0)), None
+    if look.cells is not None:
+        evidence = 1 - card.calibration.probabilities(look.cells)[0]
+        peak = divmod(int(evidence.argmax()), evidence.shape[1])
+    return ViewAssessment(
+        _p_fracture(probabilities), _by_class(probabilities, card), np.rint(255 * evidence).astype(np.uint8), peak
+    )
+
+
+def _p_fracture(probabilities: NDArray[Any]) -> float:
     return round(1 - float(probabilities[0]), 6)
 
 
-def _by_class(probabilities: Array, card: Card) -> dict[str, float]:
+def _by_class(probabilities: NDArray[Any], card: Card) -> dict[str, float]:
     return {
         kind.value: round(float(value), 6) for kind, value in zip(card.classes, probabilities, strict=True)
     }

@@ -7,13 +7,27 @@ from pydantic import BaseModel
 
 from core.stats import Estimate
 from domain.datasets import CREDITS
-from domain.findings import FractureType
+from domain.findings import Detail, FractureType
+from domain.recipe import Epoch, Method
 from domain.records import Split
 from domain.wording import counted, tallied
 from models.backbone import Backbone
+from models.calibration import Calibration
 
 # Neck fractures are the ones that get missed. A model that has met fewer cannot clear a hip.
 NECK_PATIENTS_TO_CLEAR = 50
+NETWORKS = {
+    Method.FAST: "A small convolutional head on the frozen {}",
+    Method.PARTIAL: "A small convolutional head on {}, whose last stage was tuned with it,",
+    Method.FULL: "A small convolutional head on {}, which was tuned with it,",
+    Method.PAALVAST: "Paalvast's recipe: two dense layers on {}, trained view by view",
+}
+DETAIL_NAMES = {
+    Detail.SIDE: "side",
+    Detail.DISPLACED: "displacement",
+    Detail.GRADE: "Garden or AO class",
+    Detail.ARTHROSIS: "arthrosis",
+}
 
 
 class Part(BaseModel, frozen=True):
@@ -23,10 +37,19 @@ class Part(BaseModel, frozen=True):
     cases: dict[FractureType, int]
 
 
+class DetailOutput(BaseModel, frozen=True):
+    values: tuple[str, ...]
+    calibration: Calibration
+    stated_from: float  # a lower probability leaves the detail unstated
+
+
 class Card(BaseModel, frozen=True):
-    format: Literal[1] = 1
+    format: Literal[1, 2]
+    method: Method = Method.FAST
     backbone: Backbone
     classes: tuple[FractureType, ...]  # no fracture first
+    details: dict[Detail, DetailOutput] = {}
+    calibration: Calibration = Calibration()
     threshold: float  # a fracture is suspected from here
     clear_below: float | None = None  # from here to the threshold, the verdict is uncertain
     sensitivity: float | None = None  # on the validation cases, for which that was chosen
@@ -38,6 +61,7 @@ class Card(BaseModel, frozen=True):
     parts: dict[Split, Part]
     films_with_boxes: int
     epochs: int
+    history: list[Epoch] = []
     seed: int
     trained_on: date
     figures: dict[str, Estimate]
@@ -54,7 +78,7 @@ class Card(BaseModel, frozen=True):
 
     def description(self) -> str:
         text = (
-            f"A small convolutional head on the frozen `{self.backbone.name}` at {self.backbone.input_side} "
+            f"{NETWORKS[self.method].format(self.backbone.name)} at {self.backbone.input_side} "
             f"pixels, with the classes {', '.join(self.classes)}. It suspects a fracture from a probability "
             f"of {self.threshold:.2f}, the point of highest sensitivity plus specificity on the validation "
             "cases."
@@ -64,10 +88,16 @@ class Card(BaseModel, frozen=True):
                 f" It is uncertain from {self.clear_below:.2f} up to there, so that at least "
                 f"{self.sensitivity:.0%} of the validation fractures got no negative verdict."
             )
+        if self.details:
+            text += f" Where it is sure, it also states: {', '.join(map(DETAIL_NAMES.__getitem__, self.details))}."
         return text
 
     def limits(self) -> list[str]:
-        limits = ["Research software, not a medical device. It states no side, displacement or arthrosis."]
+        limits = ["Research software, not a medical device."]
+        if Detail.SIDE in self.details:
+            limits.append("It names one side, even when both hips are broken.")
+        else:
+            limits.append("It has not learnt sides, and takes that of the most suspect film's header, if any.")
         if self.synthetic:
             limits.append(
                 "It was trained and tested on **synthetic** films. Its figures show that the code works and "
@@ -79,9 +109,10 @@ class Card(BaseModel, frozen=True):
                 f"{counted(self.neck_patients, 'patient')}, and Coxa asks for {NECK_PATIENTS_TO_CLEAR}. "
                 'It may raise a suspicion; its negative verdict is "not cleared".'
             )
+        if self.format == 1:
+            limits.append("It does not check that a picture is a radiograph like those it has seen.")
         limits.append(
-            f"Its probabilities assume that {self.prevalence:.0%} of cases have a fracture. It does not "
-            "check that a picture is a radiograph like those it has seen, and may lean on "
+            f"Its probabilities assume that {self.prevalence:.0%} of cases have a fracture. It may lean on "
             "hardware, view or scanner."
         )
         return limits

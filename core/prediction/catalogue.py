@@ -15,19 +15,21 @@ import models
 from core.files import write_whole
 from core.prediction.card import Card
 from domain.errors import CoxaError
+from domain.recipe import Method
+from models import ENCODER, FAMILIAR, HEAD, NETWORK
 
 SHIPPED = Path(models.__file__).with_name("shipped")
 STARTER = "starter"
 DEMO = "demo"
-WEIGHTS, CARD, README = "head.safetensors", "model.json", "README.md"
+CARD, README = "model.json", "README.md"
 EVALUATION = "evaluation.html"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Model:
     name: str
     card: Card
-    weights: bytes
+    weights: dict[str, bytes]  # by file, without its extension
 
     @cached_property
     def version(self) -> str:
@@ -39,15 +41,17 @@ class Model:
             card.threshold,
             card.clears_hips,
             *card.classes,
-            *([] if card.clear_below is None else [card.clear_below]),
+            *([] if card.format == 1 else [card.model_dump_json(include={"clear_below", "calibration", "details"})]),
         )
-        return hashlib.sha256(self.weights + " ".join(map(str, behaviour)).encode()).hexdigest()[:12]
+        weights = b"".join(self.weights[name] for name in sorted(self.weights))
+        return hashlib.sha256(weights + " ".join(map(str, behaviour)).encode()).hexdigest()[:12]
 
     def save(self, folder: Path) -> None:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".") as scratch:
             whole = Path(scratch, "model")
-            write_whole(whole / WEIGHTS, self.weights)
+            for name, weights in self.weights.items():
+                write_whole(whole / f"{name}.safetensors", weights)
             write_whole(whole / CARD, f"{self.card.model_dump_json(indent=1)}\n".encode())
             write_whole(whole / README, self.card.as_markdown(self.name, self.version).encode())
             whole.rename(folder)
@@ -67,11 +71,17 @@ def load_model(trained: Path, name: str) -> Model:
         raise CoxaError(f"There is no model '{name}'; the models are {', '.join(model_names(trained))}.")
     try:
         card = Card.model_validate_json((folder / CARD).read_bytes())
-        weights = (folder / WEIGHTS).read_bytes()
-        load(weights)
+        weights = {name: (folder / f"{name}.safetensors").read_bytes() for name in _weight_files(card)}
+        for each in weights.values():
+            load(each)
         return Model(folder.resolve().name, card, weights)
     except (ValidationError, SafetensorError, OSError) as error:
         raise CoxaError(f"The model in {folder} is incomplete, or was made by a newer Coxa.") from error
+
+
+def _weight_files(card: Card) -> list[str]:
+    network = {Method.FAST: [HEAD], Method.PAALVAST: [NETWORK]}.get(card.method, [HEAD, ENCODER])
+    return network if card.format == 1 else [*network, FAMILIAR]
 
 
 def usable_models(trained: Path) -> tuple[dict[str, Model], list[CoxaError]]:

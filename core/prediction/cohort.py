@@ -1,7 +1,7 @@
 """The labelled cases that a model learns from and is tested on, and the workspace's one split."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import cycle
 
 from sqlalchemy.orm import Session
@@ -14,7 +14,7 @@ from core.workspace import Workspace
 from db import Case, Label, Patient
 from domain.errors import CoxaError
 from domain.findings import FractureType
-from domain.recipe import Recipe
+from domain.recipe import FOLDS, Recipe
 from domain.records import Split
 from domain.wording import counted
 
@@ -60,6 +60,21 @@ def preview_cohort(workspace: Workspace, recipe: Recipe) -> Cohort:
         return _cohort(workspace, session, recipe)
 
 
+def folds(cohort: Cohort) -> list[Cohort]:
+    """Each patient is tested in one fold and validates the one before. The stored split plays no part."""
+    first_of = {member.patient: member for member in sorted(cohort.members, key=lambda each: each.kind.is_fracture)}
+    dealt = sorted(first_of, key=lambda patient: (first_of[patient].kind, patient))
+    fold_of = dict(zip(dealt, cycle(range(FOLDS)), strict=False))
+    cohorts = []
+    for fold in range(FOLDS):
+        roles = {fold: Split.TEST, (fold + 1) % FOLDS: Split.VALIDATION}
+        members = [replace(each, split=roles.get(fold_of[each.patient], Split.TRAIN)) for each in cohort.members]
+        unbiased = [each for each in members if each.split is Split.TRAIN or not each.label.saw_model]
+        cohorts.append(replace(cohort, members=_without_leaks(unbiased)))
+        check_every_class_is_there(cohorts[-1])
+    return cohorts
+
+
 def _cohort(workspace: Workspace, session: Session, recipe: Recipe) -> Cohort:
     eligible = labelled_cases(session, all_examinations=recipe.all_examinations)
     labelled = {case: label.fracture for case in eligible.cases if (label := best_label(case.labels))}
@@ -84,7 +99,7 @@ def _cohort(workspace: Workspace, session: Session, recipe: Recipe) -> Cohort:
     kept = _without_leaks(members)
     left_out += Counter({"shares a film with a later part of the split": len(members) - len(kept)})
     cohort = Cohort(kept, classes, eligible.cases[0].synthetic, left_out)
-    _check_every_class_is_there(cohort)
+    check_every_class_is_there(cohort)
     return cohort
 
 
@@ -149,7 +164,7 @@ def _without_leaks(members: list[Member]) -> list[Member]:
     return [m for m in members if all(order[latest[film.digest]] is m.split for film in m.case.films)]
 
 
-def _check_every_class_is_there(cohort: Cohort) -> None:
+def check_every_class_is_there(cohort: Cohort) -> None:
     for split in (Split.TRAIN, Split.VALIDATION):
         present = {member.kind for member in cohort.part(split)}
         if missing := [kind for kind in cohort.classes if kind not in present]:

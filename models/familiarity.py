@@ -1,0 +1,49 @@
+"""Whether a film is like the training films, by the Mahalanobis distance of its features."""
+
+from dataclasses import asdict, dataclass
+
+import numpy as np
+from safetensors.numpy import load, save
+
+from models.runtime import Array
+
+DIRECTIONS = 128
+SHRINKAGE = 0.05
+TYPICAL_SHARE = 0.99
+MARGIN = 1.25
+
+
+@dataclass(frozen=True)
+class Familiarity:
+    mean: Array
+    std: Array
+    directions: Array
+    variances: Array  # along each direction, and last along any other
+    limit: Array
+
+    @classmethod
+    def learn(cls, training: Array, validation: Array) -> "Familiarity":
+        mean, std = training.mean(0), training.std(0) + 1e-6
+        _, spread, directions = np.linalg.svd((training - mean) / std, full_matrices=False)
+        variances, kept = spread**2 / len(training), min(DIRECTIONS, len(spread) // 2)
+        rest = variances[kept:].sum() / (len(mean) - kept)
+        variances = np.append(variances[:kept], rest).astype(np.float32) + SHRINKAGE
+        parts = (mean, std, np.ascontiguousarray(directions[:kept]), variances)
+        unseen = cls(*parts, np.zeros(1, np.float32)).distance(validation)
+        return cls(*parts, np.array([MARGIN * np.quantile(unseen, TYPICAL_SHARE)], np.float32))
+
+    @classmethod
+    def from_weights(cls, weights: bytes) -> "Familiarity":
+        return cls(**load(weights))
+
+    def weights(self) -> bytes:
+        return save(asdict(self))
+
+    def distance(self, summaries: Array) -> Array:
+        centred = (summaries - self.mean) / self.std
+        along = (centred @ self.directions.T) ** 2
+        across = (centred**2).sum(-1) - along.sum(-1)
+        return np.asarray(np.sqrt((along / self.variances[:-1]).sum(-1) + across / self.variances[-1]))
+
+    def accepts(self, summary: Array) -> bool:
+        return bool(self.distance(summary) <= self.limit[0])

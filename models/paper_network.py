@@ -1,0 +1,41 @@
+"""Paalvast's classifier: a whole backbone, pooled, and two dense layers."""
+
+from pathlib import Path
+from typing import Any
+
+import timm
+import torch
+from torch import Tensor, nn
+
+from models.networks import Stem
+
+UNITS = 1024
+DROPOUT = 0.5
+
+
+class PaperNetwork(nn.Module):
+    in_channels = 1
+
+    def __init__(self, folder: Path, side: int, classes: int) -> None:
+        super().__init__()
+        source, self.input_side = f"local-dir:{folder}", side
+        outline: Any = timm.create_model(source, device="meta")
+        size: dict[str, Any] = {"img_size": side} if outline.pretrained_cfg.get("fixed_input_size") else {}
+        backbone = timm.create_model(source, pretrained=True, num_classes=0, **size)
+        self.pool = Stem([backbone], outline.pretrained_cfg).eval()
+        self.dense = nn.Sequential(
+            *_dense(self.pool(torch.zeros(1, 1, side, side)).shape[1]),
+            *_dense(UNITS),
+            nn.Linear(UNITS, classes),
+        )
+        self.eval()
+
+    def forward(self, pictures: Tensor) -> tuple[Tensor, Tensor]:
+        """Each kind of fracture's logit against no fracture, and the pooled features."""
+        pooled = self.pool(pictures)
+        logits = self.dense(pooled)
+        return logits[:, 1:] - logits[:, :1], pooled
+
+
+def _dense(inputs: int) -> tuple[nn.Module, ...]:
+    return nn.Linear(inputs, UNITS), nn.ReLU(), nn.Dropout(DROPOUT)

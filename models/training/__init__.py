@@ -1,0 +1,1 @@
+"""Training a classifier: one loop, and a learner for each recipe."""

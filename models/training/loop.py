@@ -1,0 +1,140 @@
+"""The training loop, on any number of devices. It resumes after its last whole epoch."""
+
+import copy
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+import torch
+from accelerate import Accelerator
+from accelerate.utils import gather_object, send_to_device
+from scipy.stats import mannwhitneyu
+from torch.utils.data import DataLoader
+
+from domain.errors import CoxaError
+from domain.progress import Progress, silent
+from domain.recipe import Epoch, OnEpoch, unwatched
+from models.runtime import cpu_has_bf16, has_accelerator
+from models.team import have_others_run
+from models.training.checkpoint import resume_run, save_run
+from models.training.examples import Example
+from models.training.learner import Learner
+
+AnyLearner = TypeVar("AnyLearner", bound=Learner)
+
+LOADERS = 4  # processes that keep a GPU fed
+
+
+@dataclass(frozen=True)
+class Run:
+    training: Sequence[Example]
+    validation: Sequence[Example]
+    epochs: int
+    seed: int
+    checkpoint: Path
+
+
+def fit(
+    new_learner: Callable[[], AnyLearner], run: Run, progress: Progress, on_epoch: OnEpoch
+) -> tuple[AnyLearner, list[Epoch]]:
+    """The learner as it was after the epoch with the lowest validation loss."""
+    have_others_run(partial(fit, new_learner, run, silent, unwatched))
+    accelerator = Accelerator(cpu=not has_accelerator(), mixed_precision=_precision())
+    torch.manual_seed(run.seed)
+    learner = new_learner()
+    learner.to(accelerator.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    average, best, optimiser = copy.deepcopy(learner).eval(), copy.deepcopy(learner), learner.optimiser()
+    rates, kept = [group["lr"] for group in optimiser.param_groups], {"now": learner, "average": average, "best": best}
+    history = resume_run(run.checkpoint, kept, optimiser)
+    for done in history:
+        on_epoch(done)
+    network, optimiser = accelerator.prepare(learner, optimiser)
+    examples = learner.an_epoch_of(run.training)
+    steps = math.ceil(len(examples) / (learner.batch_size * accelerator.num_processes))
+
+    while len(history) < run.epochs and _epochs_since_best(history) < learner.patience:
+        total, first_step = 0.0, len(history) * steps
+        network.train()
+        for step, batch in enumerate(_shuffled(accelerator, average, examples, steps, (run.seed, len(history))), first_step):
+            progress(learner.stage, step, run.epochs * steps)
+            for group, rate in zip(optimiser.param_groups, rates, strict=True):
+                group["lr"] = rate * learner.pace((step + 1) / (run.epochs * steps + 1))
+            optimiser.zero_grad()
+            loss = network(batch)
+            accelerator.backward(loss)
+            optimiser.step()
+            total += loss.item()
+            if learner.averaged_epochs:
+                _follow(average, learner, rate=min(1, max(1 / (learner.averaged_epochs * steps), 4 / (step + 4))))
+        if not learner.averaged_epochs:
+            average.load_state_dict(learner.state_dict())
+        history.append(Epoch(learner.stage, total / steps, *_validate(accelerator, average, run.validation)))
+        if not _epochs_since_best(history):
+            best.load_state_dict(average.state_dict())
+        if accelerator.is_main_process:
+            save_run(run.checkpoint, kept, optimiser, history)
+        on_epoch(history[-1])
+    return best.cpu().eval(), history
+
+
+def _precision() -> str:
+    if torch.cuda.is_available():
+        return "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
+    return "bf16" if not has_accelerator() and cpu_has_bf16() else "no"
+
+
+def _epochs_since_best(history: list[Epoch]) -> int:
+    return len(history) - 1 - int(np.argmin([epoch.validation_loss for epoch in history])) if history else 0
+
+
+def _shuffled(
+    accelerator: Accelerator, learner: Learner, examples: Sequence[Example], steps: int, seed: tuple[int, int]
+) -> Iterator[dict[str, Any]]:
+    """This process's batches. The first examples fill up the last, so that all take as many steps."""
+    shape = (steps, accelerator.num_processes, learner.batch_size)
+    order = np.resize(np.random.default_rng(seed).permutation(len(examples)), shape)
+    own = (*seed, accelerator.process_index)
+    torch.manual_seed(np.random.default_rng(own).integers(2**32))
+    batches = [
+        ([examples[index] for index in indices], np.random.default_rng((*own, step)))
+        for step, indices in enumerate(order[:, accelerator.process_index])
+    ]
+    return _loaded(accelerator, learner, batches)
+
+
+def _loaded(accelerator: Accelerator, learner: Learner, batches: Any) -> Iterator[dict[str, Any]]:
+    workers = LOADERS if accelerator.device.type == "cuda" else 0
+    for batch in DataLoader(batches, None, collate_fn=partial(_load, learner), num_workers=workers):
+        yield send_to_device(batch, accelerator.device)
+
+
+def _load(learner: Learner, batch: Any) -> dict[str, Any]:
+    return learner.load(*batch)
+
+
+@torch.no_grad()
+def _validate(accelerator: Accelerator, learner: Learner, examples: Sequence[Example]) -> tuple[float, float]:
+    """The loss and the AUC."""
+    own, size = examples[accelerator.process_index :: accelerator.num_processes], learner.batch_size
+    batches = [(own[start : start + size], None) for start in range(0, len(own), size)]
+    with accelerator.autocast():
+        outputs = [learner.validate(batch) for batch in _loaded(accelerator, learner, batches)]
+    rows = [(row, loss.item()) for logits, loss in outputs for row in logits.float().tolist()]
+    everyone = gather_object([(example.label, *row) for example, row in zip(own, rows, strict=True)])
+    labels, logits, losses = map(torch.tensor, zip(*everyone, strict=True))
+    if not logits.isfinite().all():
+        raise CoxaError("Training has diverged; try another backbone or seed.")
+    scores, fractured = logits.logsumexp(1).numpy(), labels.numpy() > 0
+    auc = mannwhitneyu(scores[fractured], scores[~fractured]).statistic / (fractured.sum() * (~fractured).sum())
+    return learner.validation_loss(logits, labels) + losses.mean().item(), float(auc)
+
+
+@torch.no_grad()
+def _follow(average: Learner, learner: Learner, *, rate: float) -> None:
+    for slow, fast in zip(average.parameters(), learner.parameters(), strict=True):
+        if fast.requires_grad:
+            slow.lerp_(fast, rate)
