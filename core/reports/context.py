@@ -18,7 +18,7 @@ _GOVERNED = TARGETS | {Role.GRADE, Role.DISPLACED}
 _PHRASE_ENDS = CLAUSE_ENDS | {Role.NEGATED, Role.ACUTE}
 
 
-def mark_scopes(sentence: Sentence, marks: Marks) -> None:
+def mark_scopes(sentence: Sentence, marks: Marks, marked_by: dict[int, Hit]) -> None:
     hits, start, end = sentence.hits, sentence.start, sentence.end
     triggers = [index for index, hit in enumerate(hits) if hit.role in TRIGGERS]
     sentence.statements()  # a scope may end where a statement opens
@@ -41,7 +41,8 @@ def mark_scopes(sentence: Sentence, marks: Marks) -> None:
         is_unsure = looks_back and trigger.value == "next" and _follows_copula(trigger, behind[0])
         role = Role.SPECULATED if is_unsure else trigger.role
         for word in scope:
-            marks[word] = marks[word] or role
+            if marks[word] is None:
+                marks[word], marked_by[word] = role, trigger
 
 
 def _follows_copula(trigger: Hit, previous: Hit) -> bool:

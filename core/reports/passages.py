@@ -31,6 +31,7 @@ class Parse:
     words: Words
     language: ReportLanguage | None
     marks: Marks
+    marked_by: dict[int, Hit]  # for each marked word, its trigger
     passages: list[Passage]
     narrative: list[Passage]  # the findings and the conclusion
 
@@ -59,7 +60,7 @@ def parse(text: str, sections: list[Section], lexicon: Lexicon) -> Parse:
         lexicon.splitter.add(words, text, section.start, section.end, width)
         bounds.append(len(words.keys))
     language, plain = words.language, Role.PLAIN
-    parsed = Parse(words, language, [None] * len(words.keys), [], [])
+    parsed = Parse(words, language, [None] * len(words.keys), {}, [], [])
     for section, start, end in zip(sections, bounds, bounds[1:], strict=False):
         hits = [
             Hit(cue.role, cue.value, cue.concept, first, last)
@@ -71,7 +72,7 @@ def parse(text: str, sections: list[Section], lexicon: Lexicon) -> Parse:
         divided = sentences(hits, start, end) if has_triggers or is_narrative else []
         for sentence in divided if has_triggers else ():
             if not TRIGGERS.isdisjoint(map(_role, sentence.hits)):
-                mark_scopes(sentence, parsed.marks)
+                mark_scopes(sentence, parsed.marks, parsed.marked_by)
         passage = Passage(section, start, end, hits, roles, divided)
         parsed.passages.append(passage)
         if is_narrative:

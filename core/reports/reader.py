@@ -24,6 +24,7 @@ _STATUSES = {
     Role.QUESTIONED: Status.SPECULATED,
     Role.HYPOTHETICAL: Status.SPECULATED,
 }
+_DISMISSING = (Role.NEGATED, Role.HISTORICAL)
 
 
 class Reader:
@@ -91,9 +92,10 @@ def read_report(report: str) -> Reading:
 
 
 def _spans(hits: list[Hit], parsed: Parse) -> tuple[Span, ...]:
-    """In order, with those that touch or overlap joined."""
+    """With the "no" or "old" that governs them; in order, and those that touch or overlap joined."""
+    triggers = [parsed.marked_by[hit.start] for hit in hits if parsed.marks[hit.start] in _DISMISSING]
     spans: list[Span] = []
-    for start, end in sorted(parsed.words.span(hit.start, hit.end) for hit in hits):
+    for start, end in sorted(parsed.words.span(hit.start, hit.end) for hit in hits + triggers):
         if spans and start <= spans[-1].end + 1:
             spans[-1] = Span(spans[-1].start, max(end, spans[-1].end))
         else:

@@ -86,6 +86,21 @@ def test_evidence_is_the_words_behind_each_finding():
     }
 
 
+@pytest.mark.parametrize(
+    ("report", "name", "words"),
+    [
+        ("No dislocation, effusion or fracture.", "fracture", ["No", "fracture"]),
+        ("Een fractuur wordt niet gezien.", "fracture", ["fractuur", "niet gezien"]),
+        ("Keine Verletzung.", "fracture", ["Keine Verletzung"]),
+        ("Healed left neck fracture.", "fracture", ["Healed", "fracture"]),
+        ("Neck fracture without displacement.", "displaced", ["without displacement"]),
+        ("No fracture or arthrosis.", "arthrosis", ["No", "arthrosis"]),
+    ],
+)
+def test_the_evidence_for_an_absence_includes_the_denial(report, name, words):
+    assert words_of(report, name) == words
+
+
 def test_a_conclusion_that_contradicts_the_findings_wins_in_doubt():
     reading = read_report("Findings: Left neck fracture. Conclusion: No fracture.")
     assert (reading.findings.fracture, reading.uncertain) == ("none", True)
