@@ -19,7 +19,7 @@ from core.reports.remarks import (
     revised_mark,
 )
 from core.reports.statements import Sentence, Statement
-from domain.findings import Side
+from domain.findings import FractureType, Side
 
 CLAIMING = frozenset({Role.FRACTURE, Role.SIGN, Role.GRADE})
 _NEIGHBOURS = 3
@@ -78,6 +78,8 @@ def fracture_claims(passage: Passage, parse: Parse) -> list[Claim]:
                     if current and anchor.role is Role.SIGN:
                         current.hits += statement.hits
                     else:
+                        if current:
+                            current.hits += _grades_of_whole(current, claim)
                         current = claim
                 claim.place.sides = claim.place.sides or behind.heading
                 claims.append(claim)
@@ -135,6 +137,15 @@ def _hear_remarks(claim: Claim, sentence: Sentence, later: list[Sentence], parse
         mark = revised_mark(claim.mark, hits, parse.words.keys[start:end])
         if mark is not claim.mark and start <= sentence.end + 1:
             claim.mark, claim.hits = mark, claim.hits + hits
+
+
+def _grades_of_whole(whole: Claim, fragment: Claim) -> list[Hit]:
+    """In "Trochanteric fracture. The lesser trochanter is avulsed (AO 31-A2)", the class is the first's."""
+    is_fragment = fragment.mark is None and fragment.place.fracture_type is FractureType.OTHER
+    if not is_fragment or not whole.place.fits(Place(None, fragment.place.sides)):
+        return []
+    grades = fragment.having(Role.GRADE)
+    return [hit for hit in grades if hit.value.partition(" ")[0] == whole.place.fracture_type]
 
 
 def _heading(statement: Statement) -> list[Hit]:

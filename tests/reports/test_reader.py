@@ -58,6 +58,8 @@ def test_a_real_word_is_not_taken_for_a_typo(report):
         ("Neck fracture, Garden I.", False, "Garden I", None),
         ("Neck fracture. No dislocation.", None, None, None),
         ("Pertrochanteric fracture (AO/OTA 31A2.2) with shortening.", True, "AO 31-A2", None),
+        ("Pertrochanteric fracture. The lesser trochanter is avulsed (AO 31-A2).", None, "AO 31-A2", None),
+        ("Neck fracture. The lesser trochanter is avulsed (AO 31-A2).", None, None, None),
         ("Degenerative change in the lumbar spine.", None, None, None),
         ("Gonarthrose.", None, None, None),
         ("Hip replacement for osteoarthritis.", None, None, None),
