@@ -28,6 +28,15 @@ def words_of(report, name):
         ("Indication: fracture?", "fracture", "speculated"),
         ("An 85-year-old with a fracture.", "fracture", "affirmed"),
         ("Een luxatie wordt niet gezien.", "dislocation", "negated"),
+        ("In 2014 collumfractuur links.", "fracture", "historical"),
+        ("Collumfractuur links in de voorgeschiedenis.", "fracture", "historical"),
+        ("Restafwijkingen van een collumfractuur.", "fracture", "historical"),
+        ("Ten opzichte van vorig jaar een collumfractuur.", "fracture", "affirmed"),
+        ("Een fractuur behoort tot de mogelijkheden.", "fracture", "speculated"),
+        ("Collumfractuur links, in 2014 niet aanwezig.", "fracture", "affirmed"),
+        ("Schenkelhalsfraktur links, zuvor nicht abgrenzbar.", "fracture", "affirmed"),
+        ("Wsch. collumfractuur.", "fracture", "speculated"),
+        ("Zonder twijfel een fractuur.", "fracture", "affirmed"),
     ],
 )
 def test_status(report, concept, status):
