@@ -95,6 +95,8 @@ def _cut(hits: list[Hit], start: int, first: int, second: int) -> int:
         if not breaks:
             continue
         cut = breaks.pop()
+        if cut - 2 > first and _follows_fronted_side(hits, start, cut):
+            return cut - 2
         # "..., displaced, comminuted fracture" and "... and left superior and inferior rami fractures"
         while breaks and leads_to_fracture and not _OF_FRACTURES.isdisjoint(_roles(hits[breaks[-1] : cut])):
             cut = breaks.pop()
@@ -115,6 +117,13 @@ def _cut(hits: list[Hit], start: int, first: int, second: int) -> int:
         if ties and [hit.role for hit in hits[ties[-1] : second]].count(Role.SIDE) < 2:
             return ties[-1]
     return _unmarked_cut(hits, start, first, trigger or second, second)
+
+
+def _follows_fronted_side(hits: list[Hit], start: int, turn: int) -> bool:
+    """In "links geen fractuur, rechts wel een fractuur", the side before the turn is the second's."""
+    if (hits[turn - 2].role, hits[turn - 1].role, hits[turn].role) != (Role.COMMA, Role.SIDE, Role.TURN):
+        return False
+    return not _roles(hits[start : turn - 2]).isdisjoint({Role.SIDE, Role.NEGATED, Role.NORMAL})
 
 
 def _roles(hits: list[Hit]) -> set[Role]:

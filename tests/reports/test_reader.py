@@ -35,6 +35,8 @@ def words_of(report, name):
         ("Een fractuur behoort tot de mogelijkheden.", "fracture", "speculated"),
         ("Collumfractuur links, in 2014 niet aanwezig.", "fracture", "affirmed"),
         ("Schenkelhalsfraktur links, zuvor nicht abgrenzbar.", "fracture", "affirmed"),
+        ("Suspect, maar niet bewijzend, voor een fractuur.", "fracture", "speculated"),
+        ("Verdächtig, aber nicht beweisend für eine Fraktur.", "fracture", "speculated"),
         ("Wsch. collumfractuur.", "fracture", "speculated"),
         ("Zonder twijfel een fractuur.", "fracture", "affirmed"),
     ],
