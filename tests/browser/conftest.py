@@ -9,7 +9,7 @@ from tests.support import PASSWORD
 expect.set_options(timeout=20_000)
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def browser():
     with chromium() as launched:
         yield launched
