@@ -28,6 +28,17 @@ def words_of(report, name):
         ("Indication: fracture?", "fracture", "speculated"),
         ("An 85-year-old with a fracture.", "fracture", "affirmed"),
         ("Een luxatie wordt niet gezien.", "dislocation", "negated"),
+        ("In 2014 collumfractuur links.", "fracture", "historical"),
+        ("Collumfractuur links in de voorgeschiedenis.", "fracture", "historical"),
+        ("Restafwijkingen van een collumfractuur.", "fracture", "historical"),
+        ("Ten opzichte van vorig jaar een collumfractuur.", "fracture", "affirmed"),
+        ("Een fractuur behoort tot de mogelijkheden.", "fracture", "speculated"),
+        ("Collumfractuur links, in 2014 niet aanwezig.", "fracture", "affirmed"),
+        ("Schenkelhalsfraktur links, zuvor nicht abgrenzbar.", "fracture", "affirmed"),
+        ("Suspect, maar niet bewijzend, voor een fractuur.", "fracture", "speculated"),
+        ("Verdächtig, aber nicht beweisend für eine Fraktur.", "fracture", "speculated"),
+        ("Wsch. collumfractuur.", "fracture", "speculated"),
+        ("Zonder twijfel een fractuur.", "fracture", "affirmed"),
     ],
 )
 def test_status(report, concept, status):
@@ -58,6 +69,8 @@ def test_a_real_word_is_not_taken_for_a_typo(report):
         ("Neck fracture, Garden I.", False, "Garden I", None),
         ("Neck fracture. No dislocation.", None, None, None),
         ("Pertrochanteric fracture (AO/OTA 31A2.2) with shortening.", True, "AO 31-A2", None),
+        ("Pertrochanteric fracture. The lesser trochanter is avulsed (AO 31-A2).", None, "AO 31-A2", None),
+        ("Neck fracture. The lesser trochanter is avulsed (AO 31-A2).", None, None, None),
         ("Degenerative change in the lumbar spine.", None, None, None),
         ("Gonarthrose.", None, None, None),
         ("Hip replacement for osteoarthritis.", None, None, None),
@@ -84,6 +97,21 @@ def test_evidence_is_the_words_behind_each_finding():
         "grade": ["Garden IV"],
         "arthrosis": ["Coxarthrosis"],
     }
+
+
+@pytest.mark.parametrize(
+    ("report", "name", "words"),
+    [
+        ("No dislocation, effusion or fracture.", "fracture", ["No", "fracture"]),
+        ("Een fractuur wordt niet gezien.", "fracture", ["fractuur", "niet gezien"]),
+        ("Keine Verletzung.", "fracture", ["Keine Verletzung"]),
+        ("Healed left neck fracture.", "fracture", ["Healed", "fracture"]),
+        ("Neck fracture without displacement.", "displaced", ["without displacement"]),
+        ("No fracture or arthrosis.", "arthrosis", ["No", "arthrosis"]),
+    ],
+)
+def test_the_evidence_for_an_absence_includes_the_denial(report, name, words):
+    assert words_of(report, name) == words
 
 
 def test_a_conclusion_that_contradicts_the_findings_wins_in_doubt():
