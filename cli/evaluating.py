@@ -5,11 +5,13 @@ from typer import Argument, Option, Typer
 
 from cli.options import HtmlOption, JsonOption, WorkspaceOption
 from cli.output import print_document, progress_display
+from models.team import together
 
 app = Typer()
 
 
 @app.command()
+@together
 def evaluate(
     model: Annotated[str | None, Argument(help="A model's name or folder. Default: the active one.")] = None,
     against: Annotated[str | None, Option(help="Compare it with this model, on the same cases.")] = None,

@@ -8,8 +8,9 @@ from cli.options import JsonOption, WorkspaceOption
 from cli.output import print_json, print_records, progress_display, remark, show
 from domain.errors import CoxaError
 from domain.findings import Language
-from domain.recipe import Recipe
+from domain.recipe import FOLDS, INPUT_SIDES, Method, Recipe
 from domain.wording import counted
+from models.team import together
 
 if TYPE_CHECKING:
     from core.prediction.assessment import Assessment
@@ -23,6 +24,7 @@ app.add_typer(model_commands, name="model")
 
 
 @app.command()
+@together
 def predict(
     images: Annotated[list[Path] | None, Argument(help="Files or folders; they need no import.")] = None,
     model: Annotated[str | None, Option(help="A model's name or folder.")] = None,
@@ -86,6 +88,8 @@ def _as_record(assessment: "Assessment", language: Language) -> dict[str, Any]:
         "p_fracture": conclusion.p_fracture,
         "verdict": conclusion.verdict,
         "refusal": conclusion.refusal,
+        **asdict(conclusion.findings),
+        "grade": conclusion.grade,
         "probabilities": assessment.probabilities,
         "views": [
             {"position": position, "p_fracture": view.p_fracture, "probabilities": view.probabilities}
@@ -99,10 +103,21 @@ def _as_record(assessment: "Assessment", language: Language) -> dict[str, Any]:
 
 
 @train.command()
+@together
 def classifier(
     name: Annotated[str | None, Option(help="Default: classifier-1, classifier-2 and so on.")] = None,
-    backbone: Annotated[str, Option(help="A timm model on Hugging Face, or its folder.")] = Recipe.backbone,
-    epochs: Annotated[int, Option(min=1)] = Recipe.epochs,
+    recipe: Annotated[
+        Method, Option(help="ours is full with a GPU and 500 cases, and else fast.")
+    ] = Recipe.method,
+    backbone: Annotated[str | None, Option(help="A timm model on Hugging Face, or its folder.")] = None,
+    input_side: Annotated[
+        int | None, Option(min=INPUT_SIDES[0], max=INPUT_SIDES[1], help="A film's longer side, in pixels.")
+    ] = None,
+    epochs: Annotated[int | None, Option(min=1)] = None,
+    boxes: Annotated[bool, Option(help="Use the boxes round fractures, where there are any.")] = Recipe.boxes,
+    cross_validate: Annotated[
+        bool, Option("--cross-validate", help=f"Also in {FOLDS} folds, keeping the out-of-fold predictions.")
+    ] = False,
     seed: Annotated[int, Option(min=0)] = Recipe.seed,
     sensitivity: Annotated[
         float, Option(min=0.5, max=1, help="The share of fractures that must not be called negative.")
@@ -117,20 +132,27 @@ def classifier(
     workspace: WorkspaceOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Train a fracture classifier on the workspace's labelled cases."""
+    """Train a fracture classifier on the workspace's labelled cases. Run again, it resumes."""
     from core.prediction.catalogue import new_name
     from core.prediction.training import train_classifier
     from core.workspace import open_workspace
 
     opened = open_workspace(workspace)
     folder = out or opened.models / new_name(opened.models, name)
+    chosen = Recipe(
+        recipe,
+        backbone,
+        input_side,
+        epochs,
+        seed,
+        sensitivity,
+        boxes,
+        cross_validate,
+        all_examinations,
+        each_case_a_patient,
+    )
     with progress_display() as progress:
-        model = train_classifier(
-            opened,
-            folder,
-            Recipe(backbone, epochs, seed, sensitivity, all_examinations, each_case_a_patient),
-            progress,
-        )
+        model = train_classifier(opened, folder, chosen, progress)
     _report(model, folder, as_json=as_json)
     if not out and not model.card.synthetic:
         remark(f"To have new cases predicted by it: coxa model use {model.name}")

@@ -10,8 +10,8 @@ from domain.records import LabelSource
 TRUST = {source: rank for rank, source in enumerate(LabelSource)}
 
 
-def new_label(findings: Findings, source: LabelSource) -> Label:
-    return Label(source=source, saw_model=False, **asdict(findings))
+def new_label(findings: Findings, source: LabelSource, grade: str | None = None) -> Label:
+    return Label(source=source, saw_model=False, grade=grade, **asdict(findings))
 
 
 def best_label(labels: Iterable[Label], *, as_reference: bool = False) -> Label | None:

@@ -31,6 +31,7 @@ from core.workspace import Workspace
 from db import Job
 from domain.errors import CoxaError
 from domain.progress import Progress
+from domain.recipe import Epoch
 from domain.records import JobState
 from domain.wording import counted
 
@@ -94,8 +95,9 @@ class _Reporter:
             self._result["seconds_left"] = done and (moment - self._started_at) * (total - done) / done
             self._store(stage=stage, done=done, total=total)
 
-    def add_epoch(self, training_loss: float, validation_loss: float) -> None:
-        self._result.setdefault("curves", []).append((training_loss, validation_loss))
+    def add_epoch(self, epoch: Epoch) -> None:
+        self._result.setdefault("curves", []).append((epoch.training_loss, epoch.validation_loss))
+        self._result["validation_auc"] = epoch.validation_auc
         self._store()
 
     def _store(self, **columns: object) -> None:

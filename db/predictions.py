@@ -7,7 +7,7 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from db.base import Base, now
 from db.cases import Text
-from domain.findings import FractureType
+from domain.findings import FractureType, Side
 from domain.verdicts import Verdict
 
 
@@ -21,6 +21,11 @@ class Prediction(Base):
     films_seen: Mapped[int]
     verdict: Mapped[Verdict]
     fracture: Mapped[FractureType]
+    side: Mapped[Side] = mapped_column(server_default=Side.UNKNOWN.value)
+    displaced: Mapped[bool | None]
+    arthrosis: Mapped[bool | None]
+    grade: Mapped[str | None]
+    fold: Mapped[int | None]  # of a cross-validation, by a model that never saw this patient
     p_fracture: Mapped[float | None]
     threshold: Mapped[float]
     probabilities: Mapped[dict[str, float]]
@@ -42,5 +47,5 @@ class ViewPrediction(Base):
     )
     p_fracture: Mapped[float]
     probabilities: Mapped[dict[str, float]]
-    evidence: Mapped[bytes]  # each cell's probability of a fracture in 8 bits, row by row
+    evidence: Mapped[bytes]  # each cell's probability of a fracture in 8 bits, row by row; or empty
     evidence_columns: Mapped[int]

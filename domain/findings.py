@@ -36,6 +36,10 @@ class Detail(StrEnum):
     def is_of_the_fracture(self) -> bool:
         return self is not Detail.ARTHROSIS
 
+    @property
+    def in_words(self) -> str:
+        return {Detail.DISPLACED: "displacement", Detail.GRADE: "Garden or AO class"}.get(self, self.value)
+
 
 class Language(StrEnum):
     ENGLISH = "en"

@@ -13,6 +13,10 @@ def silent(stage: str, done: int, total: int) -> None:
     """For callers that show no progress."""
 
 
+def prefixed(prefix: str, progress: Progress) -> Progress:
+    return lambda stage, done, total: progress(f"{prefix}: {stage.lower()}", done, total)
+
+
 def tracked(items: Iterable[Item], total: int, stage: str, progress: Progress) -> Iterator[Item]:
     if total:
         progress(stage, 0, total)

@@ -1,9 +1,9 @@
 """How to train a classifier."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple, TypeAlias
-from collections.abc import Callable
 
 
 class Method(StrEnum):
@@ -28,6 +28,7 @@ DEFAULTS = {
     Method.PAALVAST: Defaults("timm/densenet169.tv_in1k", 300, 100),
 }
 FOLDS = 5
+INPUT_SIDES = (64, 2048)  # the least and the most
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,9 @@ class Calibration(BaseModel, frozen=True):
         return np.asarray(odds / odds.sum(axis=0))
 
 
-def fit_calibration(logits: NDArray[Any], labels: NDArray[Any], *, shift: bool = True) -> tuple[Calibration, float]:
+def fit_calibration(
+    logits: NDArray[Any], labels: NDArray[Any], *, shift: bool = True
+) -> tuple[Calibration, float]:
     """For logits as (cases, classes). Also gives the mean loss that is left."""
     from scipy.optimize import minimize
 

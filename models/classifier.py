@@ -51,13 +51,15 @@ class Classifier:
         views = np.array([look.logits for look in looks])
         if NETWORK not in self.weights:
             return np.asarray(views.max(axis=0))
-        return np.log(Calibration().probabilities(views.T).mean(axis=1) + 1e-30, dtype=np.float32)
+        return np.asarray(np.log(Calibration().probabilities(views.T).mean(axis=1) + 1e-30), np.float32)
 
     @cached_property
     def _network(self) -> Network:
         is_papers = NETWORK in self.weights
         # A head costs next to nothing, so it keeps full precision.
-        return load_network(self._build, key=graph_key(self.weights[NETWORK if is_papers else HEAD]), allow_bf16=is_papers)
+        return load_network(
+            self._build, key=graph_key(self.weights[NETWORK if is_papers else HEAD]), allow_bf16=is_papers
+        )
 
     def _build(self) -> "torch.nn.Module":
         from safetensors.torch import load

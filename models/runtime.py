@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 
 Array: TypeAlias = NDArray[np.float32]
 Network: TypeAlias = Callable[[Array], list[Array]]
-Build: TypeAlias = Callable[[], "torch.nn.Module"]  # a module that states `in_channels`, and any fixed `input_side`
+Build: TypeAlias = Callable[
+    [], "torch.nn.Module"
+]  # a module that states `in_channels`, and any fixed `input_side`
 
 GRAPH_FORMAT = 2  # raise it when a network's forward pass changes, so that cached graphs are made anew
 TRACE_SIDE = 64

@@ -5,14 +5,12 @@ The first process leads: it alone opens the workspace, and tells the others what
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from datetime import timedelta
-from functools import partial
+from functools import partial, wraps
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
-from models.runtime import has_accelerator
-
+Arguments = ParamSpec("Arguments")
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -22,26 +20,30 @@ PATIENCE = timedelta(hours=12)  # the others wait while the leader works alone
 _followers = 0
 
 
-@contextmanager
-def joined() -> Iterator[bool]:
-    """Whether this process leads. Any other returns from here only when the leader has finished."""
-    global _followers
-    if int(os.environ.get("WORLD_SIZE", 1)) == 1:
-        yield True
-        return
-    from accelerate import PartialState
+def together(command: Callable[Arguments, None]) -> Callable[Arguments, None]:
+    """The leader runs the command, and the others serve it until it ends."""
 
-    state = PartialState(cpu=not has_accelerator(), timeout=PATIENCE)
-    if state.is_main_process:
-        _followers = state.num_processes - 1
-        yield True  # if this fails, the launcher stops the others
-        _hand_round(None)
-        _followers = 0
-    else:
-        while task := _hand_round(None):
-            task()
-        yield False
-    state.destroy_process_group()
+    @wraps(command)
+    def lead_or_follow(*args: Arguments.args, **kwargs: Arguments.kwargs) -> None:
+        global _followers
+        if "LOCAL_RANK" not in os.environ or os.environ.get("WORLD_SIZE", "1") == "1":
+            command(*args, **kwargs)
+            return
+        from accelerate import PartialState
+
+        from models.runtime import has_accelerator
+
+        state = PartialState(cpu=not has_accelerator(), timeout=PATIENCE)
+        if state.is_main_process:
+            _followers = state.num_processes - 1
+            command(*args, **kwargs)  # if this fails, the launcher stops the others
+            _hand_round(None)
+        else:
+            while task := _hand_round(None):
+                task()
+        state.destroy_process_group()
+
+    return lead_or_follow
 
 
 def have_others_run(task: Callable[[], object]) -> None:

@@ -35,4 +35,4 @@ def add_difference(original: nn.Module, stored: bytes) -> None:
             continue
         if (step := changes.get(f"{name}:step")) is not None:
             change = (torch.cat([change >> 4, change & 15], dim=1).float() - STEPS) * step
-        weights += change.view_as(weights)
+        weights.add_(change.view_as(weights))

@@ -21,9 +21,8 @@ def test_import_cases_and_export(workspace, source):
     dicom(source / "film", AccessionNumber="A1")
     (source / "note").write_text("text")
     imported = coxa("--workspace", workspace.folder, "import", source, "--table", rows)
-    assert (
-        imported.stdout
-        == "Added 2 cases and 1 film. Read 2 rows, 1 without films. The reports state: unknown 1. 1 problem.\n"
+    assert imported.stdout == (
+        "Added 2 cases and 1 film. Read 2 rows, 1 without films. The reports state: unknown 1. 1 problem.\n"
     )
     assert f"{source / 'note'}: it is not an image" in imported.stderr
     first, second = coxa_json("cases", "-w", workspace.folder)

@@ -68,6 +68,7 @@ def _entry(case: SyntheticCase, films: list[SyntheticFilm], language: Language) 
         report=case.report,
         language=language,
         findings=case.findings,
+        grade=case.pattern.value if case.pattern else None,
         covariates=dict(case.covariates),
         boxes=tuple((film.box,) if film.box else () for film in films),
     )

@@ -68,6 +68,19 @@ class Chart:
 
         return Figure(styled(self.draw()))
 
+    def marked(self, mark: str) -> "Chart":
+        """In the picture too, which may be saved without its title."""
+
+        def draw() -> Drawing:
+            drawing = self.draw()
+            corner = {"xref": "paper", "yref": "paper", "x": 1, "y": 1, "yanchor": "bottom"}
+            drawing["layout"].setdefault("annotations", []).append(
+                corner | {"text": mark, "showarrow": False}
+            )
+            return drawing
+
+        return Chart(f"{mark}: {self.title}", draw, self.note)
+
 
 Block = Heading | Paragraph | Table | Chart
 

@@ -1,7 +1,6 @@
 """The ROC, calibration and confusion plots."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -81,16 +80,6 @@ def confusion_chart(truths: Sequence[str], calls: Sequence[str], counts: NDArray
     return Chart(
         "Confusion", draw, f"Numbers of cases, shaded by their share of the row; n = {counts.sum():,}."
     )
-
-
-def stamped(chart: Chart, text: str) -> Chart:
-    def draw() -> Drawing:
-        drawing = chart.draw()
-        corner = {"xref": "paper", "yref": "paper", "x": 1, "y": 1, "yanchor": "bottom", "showarrow": False}
-        drawing["layout"].setdefault("annotations", []).append(corner | {"text": text})
-        return drawing
-
-    return replace(chart, draw=draw)
 
 
 def _roc(name: str, cases: Outcomes, ink: str) -> list[dict[str, Any]]:

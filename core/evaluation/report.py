@@ -12,6 +12,7 @@ from core.evaluation.calls import labelled, tells_types
 from core.evaluation.charts import roc_chart
 from core.evaluation.comparison import compare_models
 from core.evaluation.confusion import confusion_section
+from core.evaluation.details import details_section
 from core.evaluation.measures import AUC, COVERAGE, MAIN, SHARES, TYPE_ACCURACY, measure
 from core.evaluation.outcomes import Outcomes, by_verdict
 from core.evaluation.scores import Scores
@@ -36,6 +37,7 @@ def evaluate(scores: Scores) -> Document:
         *_left_out(scores),
         *_detection(scores, cases),
         *by_class_section(scores, cases),
+        *details_section(scores),
         *confusion_section(scores, cases),
         *calibration_section(scores.prevalence, cases),
         *subgroup_section(labelled(scores), cases),
@@ -49,7 +51,12 @@ def evaluate(scores: Scores) -> Document:
 def _headline(scores: Scores, cases: Outcomes) -> Paragraph:
     tested = sample(cases, synthetic=scores.synthetic, outside=scores.outside)
     figures = "; ".join(f"{name if name == AUC else name.lower()} {measure(name, cases)}" for name in MAIN)
-    return Paragraph(f"{model_name(scores)} on {tested}: {figures}.", "headline")
+    scored = (
+        f"The recipe of {model_name(scores)}, cross-validated"
+        if scores.cross_validated
+        else model_name(scores)
+    )
+    return Paragraph(f"{scored} on {tested}: {figures}.", "headline")
 
 
 def _left_out(scores: Scores) -> Iterator[Block]:
@@ -68,8 +75,11 @@ def _detection(scores: Scores, cases: Outcomes) -> Iterator[Block]:
         for name in (AUC, *SHARES)
         if name != TYPE_ACCURACY or tells_types(scores)
     ]
+    threshold = (
+        "each fold's own threshold" if scores.cross_validated else f"a probability of {scores.threshold:.3g}"
+    )
     note = (
-        f"A fracture is suspected from a probability of {scores.threshold:.3g}. The model was uncertain of "
+        f"A fracture is suspected from {threshold}. The model was uncertain of "
         f"{counted(len(assessed) - len(covered), 'case')} and refused {len(cases) - len(assessed):,}. "
         "Predictive values are shares of the calls made, and hold only at this set's prevalence."
     )
@@ -100,7 +110,12 @@ def _evidence(scores: Scores) -> Iterator[Block]:
     yield Table(
         "Evidence on the fracture",
         ("Figure", "Value"),
-        [["Boxed fracture views whose evidence peak is on the box", proportion(on_box, patients)]],
+        [
+            [
+                "Boxed fracture views whose evidence peak is within one cell of the box",
+                proportion(on_box, patients),
+            ]
+        ],
         "Missed fractures count too. Refused films have no evidence, and are not in n.",
         DECIMALS,
     )

@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from core.documents import Block, Chart, Heading, Paragraph, Table
-from core.evaluation.charts import stamped
 from core.evaluation.outcomes import Outcomes
 from core.evaluation.scores import Scores
 from domain.findings import FractureType
@@ -65,7 +64,7 @@ def as_synthetic(headline: Block, *blocks: Block) -> Iterator[Block]:
     )
     for block in blocks:
         if isinstance(block, Chart):
-            block = stamped(block, SYNTHETIC)
-        if isinstance(block, Chart | Table):
+            block = block.marked(SYNTHETIC)
+        if isinstance(block, Table):
             block = replace(block, title=f"{SYNTHETIC}: {block.title}")
         yield block

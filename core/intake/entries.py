@@ -53,6 +53,7 @@ class Entry:
     report: str = ""
     language: Language | None = None
     findings: Findings | None = None
+    grade: str | None = None
     covariates: dict[str, Any] = field(default_factory=dict)
     staff: dict[str, str] = field(default_factory=dict)
     boxes: tuple[tuple[Box, ...], ...] = ()  # for each of the case's films, in order

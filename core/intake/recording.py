@@ -26,7 +26,7 @@ def record(register: Register, case: Case, entry: Entry, outcome: ImportOutcome)
 
     if findings := _new_findings(case, entry):
         outcome.replaced_labels += _imported_findings(case) is not None
-        case.labels.append(new_label(findings, LabelSource.IMPORTED))
+        case.labels.append(new_label(findings, LabelSource.IMPORTED, entry.grade))
     if report := _new_report(case, entry, register.pseudonyms):
         outcome.replaced_reports += case.original is not None
         version = str(int(case.original.version) + 1 if case.original else 1)

@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 from core.prediction.card import Card
 from core.prediction.catalogue import Model
 from core.prediction.details import Leaning, stated
-from core.prediction.pictures import MIN_SIDE
-from domain.findings import Detail, Findings, FractureType, Side
+from core.prediction.pictures import MIN_SIDE, Examination
+from domain.findings import Findings, FractureType, Side
 from domain.verdicts import Conclusion, Verdict
-from models.classifier import Classifier, Look, fuse_detail
 from models import FAMILIAR
+from models.classifier import Classifier, Look, fuse_detail
 from models.familiarity import Familiarity
 from models.features import Picture
 from models.team import spread
@@ -26,18 +26,6 @@ Tag = TypeVar("Tag")
 SYNTHETIC_ONLY = "this model was trained on synthetic films, and is never applied to a real one"
 UNUSABLE = f"the film is blank, or smaller than {MIN_SIDE} pixels"
 UNFAMILIAR = "the film is unlike those that the model was trained on"
-
-
-@dataclass(frozen=True)
-class Examination:
-    model: Model
-    pictures: Sequence[Picture | None]
-    sides: Sequence[Side]  # by each film's header
-    synthetic: bool
-
-    @property
-    def is_barred(self) -> bool:
-        return self.model.card.synthetic and not self.synthetic
 
 
 @dataclass(frozen=True)
@@ -54,7 +42,7 @@ class Assessment:
     conclusion: Conclusion
     probabilities: dict[str, float] = field(default_factory=dict)
     views: dict[int, ViewAssessment] = field(default_factory=dict)  # by position; refused films have none
-    leanings: dict[Detail, Leaning] = field(default_factory=dict)
+    side_by_pixels: Side = Side.UNKNOWN  # what it would state without the headers
 
 
 @lru_cache(4)
@@ -80,9 +68,13 @@ def refused(model: Model, reason: str) -> Assessment:
     )
 
 
-def _look(classifiers: Mapping[str, Classifier], job: tuple[str, Sequence[Picture | None]]) -> dict[int, Look]:
+def _look(
+    classifiers: Mapping[str, Classifier], job: tuple[str, Sequence[Picture | None]]
+) -> dict[int, Look]:
     version, pictures = job
-    return {at: classifiers[version].look(picture) for at, picture in enumerate(pictures) if picture is not None}
+    return {
+        at: classifiers[version].look(picture) for at, picture in enumerate(pictures) if picture is not None
+    }
 
 
 @lru_cache(4)
@@ -111,8 +103,11 @@ def _assess(examination: Examination, seen: dict[int, Look]) -> Assessment:
     views = {at: _view(look, card) for at, look in looks.items()}
     most_suspect_first = sorted(looks, key=lambda at: -looks[at].logits[1:].max())
     statement = stated(fracture, leanings, [examination.sides[at] for at in most_suspect_first])
-    conclusion = Conclusion(verdict, statement.findings, len(looks), _p_fracture(probabilities), grade=statement.grade)
-    return Assessment(model, conclusion, _by_class(probabilities, card), views, leanings)
+    conclusion = Conclusion(
+        verdict, statement.findings, len(looks), _p_fracture(probabilities), grade=statement.grade
+    )
+    by_pixels = stated(fracture, leanings, [Side.UNKNOWN]).findings.side
+    return Assessment(model, conclusion, _by_class(probabilities, card), views, by_pixels)
 
 
 def _verdict(card: Card, p_fracture: float) -> Verdict:
@@ -129,7 +124,10 @@ def _view(look: Look, card: Card) -> ViewAssessment:
         evidence = 1 - card.calibration.probabilities(look.cells)[0]
         peak = divmod(int(evidence.argmax()), evidence.shape[1])
     return ViewAssessment(
-        _p_fracture(probabilities), _by_class(probabilities, card), np.rint(255 * evidence).astype(np.uint8), peak
+        _p_fracture(probabilities),
+        _by_class(probabilities, card),
+        np.rint(255 * evidence).astype(np.uint8),
+        peak,
     )
 
 

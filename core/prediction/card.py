@@ -22,12 +22,6 @@ NETWORKS = {
     Method.FULL: "A small convolutional head on {}, which was tuned with it,",
     Method.PAALVAST: "Paalvast's recipe: two dense layers on {}, trained view by view",
 }
-DETAIL_NAMES = {
-    Detail.SIDE: "side",
-    Detail.DISPLACED: "displacement",
-    Detail.GRADE: "Garden or AO class",
-    Detail.ARTHROSIS: "arthrosis",
-}
 
 
 class Part(BaseModel, frozen=True):
@@ -89,7 +83,9 @@ class Card(BaseModel, frozen=True):
                 f"{self.sensitivity:.0%} of the validation fractures got no negative verdict."
             )
         if self.details:
-            text += f" Where it is sure, it also states: {', '.join(map(DETAIL_NAMES.__getitem__, self.details))}."
+            text += (
+                f" Where it is sure, it also states: {', '.join(detail.in_words for detail in self.details)}."
+            )
         return text
 
     def limits(self) -> list[str]:
@@ -97,7 +93,9 @@ class Card(BaseModel, frozen=True):
         if Detail.SIDE in self.details:
             limits.append("It names one side, even when both hips are broken.")
         else:
-            limits.append("It has not learnt sides, and takes that of the most suspect film's header, if any.")
+            limits.append(
+                "It has not learnt sides, and takes that of the most suspect film's header, if any."
+            )
         if self.synthetic:
             limits.append(
                 "It was trained and tested on **synthetic** films. Its figures show that the code works and "

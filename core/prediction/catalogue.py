@@ -41,7 +41,11 @@ class Model:
             card.threshold,
             card.clears_hips,
             *card.classes,
-            *([] if card.format == 1 else [card.model_dump_json(include={"clear_below", "calibration", "details"})]),
+            *(
+                []
+                if card.format == 1
+                else [card.model_dump_json(include={"clear_below", "calibration", "details"})]
+            ),
         )
         weights = b"".join(self.weights[name] for name in sorted(self.weights))
         return hashlib.sha256(weights + " ".join(map(str, behaviour)).encode()).hexdigest()[:12]

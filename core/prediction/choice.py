@@ -21,6 +21,9 @@ class ModelChoice:
         exists = (workspace_folder / DATABASE).exists()
         self._active = active_model(open_workspace(workspace_folder)) if exists else STARTER
 
+    def candidates(self) -> list[Model]:
+        return [self.for_case(synthetic=synthetic) for synthetic in (False, True)]
+
     def for_case(self, *, synthetic: bool) -> Model:
         return self.named or self._load(DEMO if synthetic else self._active)
 

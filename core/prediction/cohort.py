@@ -57,18 +57,25 @@ def preview_cohort(workspace: Workspace, recipe: Recipe) -> Cohort:
     """The same, dealing nobody a part."""
     label_from_reports(workspace)
     with workspace.read() as session, session.no_autoflush:
-        return _cohort(workspace, session, recipe)
+        cohort = _cohort(workspace, session, recipe)
+        if recipe.cross_validate:
+            folds(cohort)
+        return cohort
 
 
 def folds(cohort: Cohort) -> list[Cohort]:
     """Each patient is tested in one fold and validates the one before. The stored split plays no part."""
-    first_of = {member.patient: member for member in sorted(cohort.members, key=lambda each: each.kind.is_fracture)}
+    first_of = {
+        member.patient: member for member in sorted(cohort.members, key=lambda each: each.kind.is_fracture)
+    }
     dealt = sorted(first_of, key=lambda patient: (first_of[patient].kind, patient))
     fold_of = dict(zip(dealt, cycle(range(FOLDS)), strict=False))
     cohorts = []
     for fold in range(FOLDS):
         roles = {fold: Split.TEST, (fold + 1) % FOLDS: Split.VALIDATION}
-        members = [replace(each, split=roles.get(fold_of[each.patient], Split.TRAIN)) for each in cohort.members]
+        members = [
+            replace(each, split=roles.get(fold_of[each.patient], Split.TRAIN)) for each in cohort.members
+        ]
         unbiased = [each for each in members if each.split is Split.TRAIN or not each.label.saw_model]
         cohorts.append(replace(cohort, members=_without_leaks(unbiased)))
         check_every_class_is_there(cohorts[-1])

@@ -31,6 +31,7 @@ def keep_scores(workspace: Workspace, scores: Scores, folder: Path | None = None
     from core.evaluation.report import evaluate  # loads SciPy
 
     place = workspace.pseudonyms.code("test set", scores.outside) if scores.outside else "own"
+    place = "folds" if scores.cross_validated else place
     write_whole(workspace.evaluations / scores.version / f"{place}.json", scores.model_dump_json().encode())
     own = workspace.models / scores.model
     if (
@@ -41,19 +42,19 @@ def keep_scores(workspace: Workspace, scores: Scores, folder: Path | None = None
         folder = own
     if folder:
         write_whole(
-            folder / (f"{place}-{EVALUATION}" if scores.outside else EVALUATION), to_html(evaluate(scores))
+            folder / (EVALUATION if place == "own" else f"{place}-{EVALUATION}"), to_html(evaluate(scores))
         )
 
 
-def kept_scores(workspace: Workspace, model: Model) -> dict[str | None, Scores]:
-    """By outside test set; the workspace's own is under None, and comes first."""
+def kept_scores(workspace: Workspace, model: Model) -> dict[str, Scores]:
+    """By test set, the workspace's own first."""
     found = (
         Scores.model_validate_json(path.read_bytes())
         for path in (workspace.evaluations / model.version).glob("*.json")
     )
     return {
-        each.outside: each.model_copy(update={"model": model.name})
-        for each in sorted(found, key=lambda each: each.outside or "")
+        each.test_set: each.model_copy(update={"model": model.name})
+        for each in sorted(found, key=lambda each: (each.outside or "", each.cross_validated))
     }
 
 

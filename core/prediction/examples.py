@@ -48,7 +48,11 @@ def gather_lessons(
     check_every_class_is_there(cohort)
     if ours:
         jobs = [(view, member.split is Split.TRAIN) for member, found in views.items() for view in found]
-        encoded = iter(list(tracked(spread(partial(with_features, backbone), jobs), len(jobs), "Encoding films", progress)))
+        encoded = iter(
+            list(
+                tracked(spread(partial(with_features, backbone), jobs), len(jobs), "Encoding films", progress)
+            )
+        )
         views = {member: [next(encoded) for _ in found] for member, found in views.items()}
     known = {member: labelled_details(member.case, member.label) if ours else {} for member in views}
     details = learnable((member.patient, known[member]) for member in cohort.part(Split.TRAIN))

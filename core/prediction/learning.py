@@ -43,10 +43,14 @@ def learn(
         method = Method.FULL if is_worth_it else Method.FAST
     usual, ours = DEFAULTS[method], method is not Method.PAALVAST
     backbone = Backbone.named(recipe.backbone or usual.backbone, recipe.input_side or usual.input_side)
-    lessons = gather_lessons(workspace, cohort, backbone, ours=ours, boxes=recipe.boxes and ours, progress=progress)
+    lessons = gather_lessons(
+        workspace, cohort, backbone, ours=ours, boxes=recipe.boxes and ours, progress=progress
+    )
     cohort, epochs = lessons.cohort, recipe.epochs or usual.epochs
     # Only the very same work is resumed: one changed label starts a run afresh.
-    work = hashlib.sha256(repr((method, backbone, epochs, recipe.seed, lessons.training, lessons.validation)).encode())
+    work = hashlib.sha256(
+        repr((method, backbone, epochs, recipe.seed, lessons.training, lessons.validation)).encode()
+    )
     checkpoints = workspace.cache.resolve() / "runs" / work.hexdigest()[:16]
     weights, history = train_weights(
         method,

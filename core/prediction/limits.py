@@ -1,4 +1,4 @@
-"""What a trained network learns about itself on the validation cases: calibration, thresholds, what is familiar."""
+"""What a trained network learns on the validation cases: calibration, thresholds, and what is familiar."""
 
 import math
 from collections.abc import Sequence
@@ -37,9 +37,14 @@ def learn_limits(classifier: Classifier, lessons: Lessons, sensitivity: float, p
     """Through the same runtime and the same rounded weights as any later prediction."""
     validation = lessons.validation
     examples = [*validation, *lessons.training[:: math.ceil(len(lessons.training) / FAMILIAR_CASES)]]
-    looks = list(tracked(spread(partial(_looks, classifier), examples), len(examples), "Calibrating", progress))
+    looks = list(
+        tracked(spread(partial(_looks, classifier), examples), len(examples), "Calibrating", progress)
+    )
     unseen, seen = looks[: len(validation)], looks[len(validation) :]
-    logits, labels = np.array([classifier.fuse(case) for case in unseen]), np.array([each.label for each in validation])
+    logits, labels = (
+        np.array([classifier.fuse(case) for case in unseen]),
+        np.array([each.label for each in validation]),
+    )
     calibration = fit_calibration(logits, labels)[0]
     scores = 1 - calibration.probabilities(logits.T)[0]
     threshold = youden_threshold(labels > 0, scores)
@@ -50,24 +55,32 @@ def learn_limits(classifier: Classifier, lessons: Lessons, sensitivity: float, p
         min(threshold, sensitive_threshold(scores[labels > 0], sensitivity)),
         {
             detail: DetailOutput(
-                values=values, calibration=_detail_calibration(detail, validation, unseen), stated_from=STATED_FROM[detail]
+                values=values,
+                calibration=_detail_calibration(detail, validation, unseen),
+                stated_from=STATED_FROM[detail],
             )
             for detail, values in lessons.details.items()
         },
-        Familiarity.learn(*(np.array([look.summary for case in part for look in case]) for part in (seen, unseen))),
+        Familiarity.learn(
+            *(np.array([look.summary for case in part for look in case]) for part in (seen, unseen))
+        ),
     )
 
 
 def _looks(classifier: Classifier, example: Example) -> list[Look]:
     return [
-        classifier.look_at_features(np.load(view.features).transpose(2, 0, 1)[None].astype(np.float32, order="C"))
+        classifier.look_at_features(
+            np.load(view.features).transpose(2, 0, 1)[None].astype(np.float32, order="C")
+        )
         if view.features and ENCODER not in classifier.weights
         else classifier.look(np.load(view.picture))
         for view in example.views
     ]
 
 
-def _detail_calibration(detail: Detail, examples: Sequence[Example], looks: Sequence[list[Look]]) -> Calibration:
+def _detail_calibration(
+    detail: Detail, examples: Sequence[Example], looks: Sequence[list[Look]]
+) -> Calibration:
     known = [
         (fuse_detail(case, detail), example.details[detail])
         for example, case in zip(examples, looks, strict=True)

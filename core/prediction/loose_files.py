@@ -6,12 +6,12 @@ from pathlib import Path
 
 from core.imaging import Header, peek_header, read_radiograph
 from core.parallel import map_ahead
-from core.prediction.assessment import Assessment, assess, model_picture, refused
-from core.prediction.catalogue import Model
+from core.prediction.assessment import Assessment, assess_each, refused
 from core.prediction.choice import ModelChoice
+from core.prediction.details import header_side
+from core.prediction.pictures import Examination, model_picture
 from domain.errors import CoxaError
 from domain.progress import Progress, silent, tracked
-from models.features import Picture
 
 
 @dataclass(frozen=True)
@@ -22,10 +22,8 @@ class LooseCase:
 
 
 @dataclass(frozen=True)
-class _Prepared:
-    model: Model
-    synthetic: bool
-    pictures: dict[Path, Picture | None] = field(default_factory=dict)
+class _Files:
+    read: list[Path] = field(default_factory=list)
     faults: dict[Path, str] = field(default_factory=dict)
 
 
@@ -39,20 +37,21 @@ def predict_files(
         study = (identity.study_uid, identity.patient_id) if identity.study_uid else path
         cases.setdefault(study, {})[path] = header
 
-    def prepare(headers: dict[Path, Header]) -> _Prepared:
+    def prepare(headers: dict[Path, Header]) -> tuple[_Files, Examination]:
         synthetic = all(header.synthetic for header in headers.values())
-        prepared = _Prepared(choice.for_case(synthetic=synthetic), synthetic)
+        model, files, pictures = choice.for_case(synthetic=synthetic), _Files(), []
         for path in headers:
             try:
-                film = read_radiograph(path).film
-                prepared.pictures[path] = model_picture(film, prepared.model.card.backbone.input_side)
+                pictures.append(model_picture(read_radiograph(path).film, model.card.backbone.input_side))
+                files.read.append(path)
             except CoxaError as error:
-                prepared.faults[path] = str(error)
-        return prepared
+                files.faults[path] = str(error)
+        sides = [header_side(headers[path].fields) for path in files.read]
+        return files, Examination(model, pictures, sides, synthetic)
 
-    for case in tracked(map_ahead(prepare, cases.values()), len(cases), "Predicting", progress):
-        if case.pictures:
-            assessment = assess(case.model, list(case.pictures.values()), synthetic=case.synthetic)
-            yield LooseCase(list(case.pictures), assessment)
-        for path, cause in case.faults.items():
-            yield LooseCase([path], refused(case.model, cause), unreadable=True)
+    assessed = assess_each(map_ahead(prepare, cases.values()), choice.candidates())
+    for files, assessment in tracked(assessed, len(cases), "Predicting", progress):
+        if files.read:
+            yield LooseCase(files.read, assessment)
+        for path, cause in files.faults.items():
+            yield LooseCase([path], refused(assessment.model, cause), unreadable=True)

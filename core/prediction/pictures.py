@@ -1,9 +1,36 @@
-"""A film as a model sees it."""
+"""Films as a model sees them."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from core.film_store import load_film
 from core.imaging import Film
+from core.prediction.catalogue import Model
+from core.prediction.details import header_sides
+from core.workspace import Workspace
+from db import Case
+from domain.findings import Side
 from models.features import Picture
 
 MIN_SIDE = 64
+
+
+@dataclass(frozen=True)
+class Examination:
+    model: Model
+    pictures: Sequence[Picture | None]
+    sides: Sequence[Side]  # by each film's header
+    synthetic: bool
+
+    @classmethod
+    def of_case(cls, workspace: Workspace, model: Model, case: Case) -> "Examination":
+        side = model.card.backbone.input_side
+        pictures = [model_picture(load_film(workspace, film), side) for film in case.films]
+        return cls(model, pictures, header_sides(case.films), case.synthetic)
+
+    @property
+    def is_barred(self) -> bool:
+        return self.model.card.synthetic and not self.synthetic
 
 
 def model_picture(film: Film, input_side: int) -> Picture | None:

@@ -1,18 +1,20 @@
 """Running a model on the cases that it has never seen, for its evaluation."""
 
 import csv
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import date
 
 from sqlalchemy import select
 
 from core.evaluation.scores import ScoredCase, ScoredView, Scores
-from core.film_store import load_film
 from core.labels import best_label
 from core.parallel import map_ahead
-from core.prediction.assessment import ViewAssessment, assess, model_picture
+from core.prediction.assessment import Assessment, ViewAssessment, assess_each
 from core.prediction.catalogue import Model
+from core.prediction.details import as_details, labelled_details
 from core.prediction.eligibility import Eligible, labelled_cases
+from core.prediction.pictures import Examination
 from core.prediction.subgroups import subgroups
 from core.reading.labelling import label_from_reports
 from core.workspace import Workspace
@@ -22,7 +24,6 @@ from domain.findings import FractureType
 from domain.progress import Progress, silent, tracked
 from domain.records import LEARNT_FROM
 from domain.wording import tallied
-from models.features import Picture
 
 
 def score_model(
@@ -33,22 +34,37 @@ def score_model(
     if not test_set.cases:
         reasons = f" Left out: {tallied(test_set.left_out)}." if test_set.left_out else ""
         raise CoxaError(f"There is no labelled case that the model has not seen.{reasons}")
+    assessed = assess_cases(source, model, test_set.cases, progress)
+    cases = [scored_case(*each) for each in assessed]
+    return as_scores(model, cases, test_set.left_out, synthetic=test_set.cases[0].synthetic, outside=outside)
 
-    def pictures_of(case: Case) -> list[Picture | None]:
-        return [model_picture(load_film(source, film), model.card.backbone.input_side) for film in case.films]
 
-    loaded = zip(test_set.cases, map_ahead(pictures_of, test_set.cases, workers=1), strict=True)
-    cases = [_scored(model, *each) for each in tracked(loaded, len(test_set.cases), "Testing", progress)]
+def assess_cases(
+    workspace: Workspace, model: Model, cases: Sequence[Case], progress: Progress
+) -> Iterator[tuple[Case, Assessment]]:
+    examinations = map_ahead(lambda case: (case, Examination.of_case(workspace, model, case)), cases)
+    return tracked(assess_each(examinations, [model]), len(cases), "Testing", progress)
+
+
+def as_scores(
+    model: Model,
+    cases: list[ScoredCase],
+    left_out: Mapping[str, int],
+    *,
+    synthetic: bool,
+    outside: Workspace | None = None,
+) -> Scores:
     return Scores(
         model=model.name,
         version=model.version,
         classes=model.card.classes,
+        details=tuple(model.card.details),
         threshold=model.card.threshold,
         prevalence=model.card.prevalence,
         outside=outside.folder.name if outside else None,
-        synthetic=test_set.cases[0].synthetic,
+        synthetic=synthetic,
         scored_on=date.today(),
-        left_out=test_set.left_out,
+        left_out=dict(left_out),
         cases=cases,
     )
 
@@ -90,11 +106,8 @@ def _films_learnt_from(workspace: Workspace, model: Model) -> set[str]:
         }
 
 
-def _scored(model: Model, case: Case, pictures: Sequence[Picture | None]) -> ScoredCase:
-    assessment, label = (
-        assess(model, pictures, synthetic=case.synthetic),
-        best_label(case.labels, as_reference=True),
-    )
+def scored_case(case: Case, assessment: Assessment) -> ScoredCase:
+    label, conclusion = best_label(case.labels, as_reference=True), assessment.conclusion
     assert label is not None
     views = [
         ScoredView(
@@ -106,10 +119,14 @@ def _scored(model: Model, case: Case, pictures: Sequence[Picture | None]) -> Sco
         case=case.code,
         patient=case.patient.code if case.patient else case.code,
         truth=label.fracture,
-        verdict=assessment.conclusion.verdict,
+        verdict=conclusion.verdict,
         probabilities=_by_type(assessment.probabilities),
         views=views,
         groups=subgroups(case),
+        true_details=labelled_details(case, label),
+        stated_details=as_details(
+            replace(conclusion.findings, side=assessment.side_by_pixels), conclusion.grade
+        ),
     )
 
 
@@ -119,7 +136,7 @@ def _by_type(probabilities: dict[str, float]) -> dict[FractureType, float]:
 
 def _peak_on_box(view: ViewAssessment, film: StoredFilm) -> bool | None:
     """Within one cell of a box."""
-    if not film.boxes:
+    if not film.boxes or view.peak is None:
         return None
     (rows, columns), (row, column) = view.evidence.shape, view.peak
     return any(

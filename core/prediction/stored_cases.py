@@ -1,15 +1,15 @@
 """Predicting on a workspace's cases, and storing each prediction with its report."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 from sqlalchemy import ColumnElement, Select, or_, select
 from sqlalchemy.orm import selectinload
 
-from core.film_store import load_film
 from core.parallel import batched, map_ahead
-from core.prediction.assessment import Assessment, assess, model_picture
+from core.prediction.assessment import Assessment, assess_each
 from core.prediction.choice import ModelChoice
+from core.prediction.pictures import Examination
 from core.reports import writer
 from core.workspace import Workspace
 from db import Case, Prediction, Text, ViewPrediction
@@ -19,7 +19,6 @@ from domain.findings import Language
 from domain.progress import Progress, silent, tracked
 from domain.records import TextKind
 from domain.wording import counted
-from models.features import Picture
 
 CASES_A_QUERY = 100
 
@@ -46,36 +45,48 @@ def predict_cases(
 
     faults: list[CoxaError] = []
 
-    def prepare(case: Case) -> tuple[Case, list[Picture | None]] | None:
-        side = choice.for_case(synthetic=case.synthetic).card.backbone.input_side
+    def prepare(case: Case) -> tuple[Case, Examination] | None:
         try:
-            return case, [model_picture(load_film(workspace, film), side) for film in case.films]
+            return case, Examination.of_case(workspace, choice.for_case(synthetic=case.synthetic), case)
         except CoxaError as error:
             faults.append(error)
             return None
 
     with workspace.read() as session:
         case_ids = list(session.scalars(_pending(choice, language)))
-    prepared = map_ahead(prepare, _fetch(workspace, case_ids), workers=1)
-    for case, pictures in filter(None, tracked(prepared, len(case_ids), "Predicting", progress)):
-        assessment = assess(choice.for_case(synthetic=case.synthetic), pictures, synthetic=case.synthetic)
-        written_in = language or (case.original.language if case.original else None) or Language.ENGLISH
-        with workspace.write() as session:
-            # An import that ran meanwhile may have added to the case, or joined it to another.
-            if session.scalar(select(film_count()).select_from(Case).where(Case.code == case.code)) == len(
-                pictures
-            ):
-                session.add(_as_row(case, assessment, written_in))
-        yield PredictedCase(case.code, assessment, written_in)
+    prepared = tracked(
+        map_ahead(prepare, fetch_cases(workspace, case_ids)), len(case_ids), "Predicting", progress
+    )
+    for case, assessment in assess_each(filter(None, prepared), choice.candidates()):
+        yield store_prediction(workspace, case, assessment, language)
     if faults:
         raise CoxaError(f"{faults[0]} All but {counted(len(faults), 'case')} were predicted.")
+
+
+def store_prediction(
+    workspace: Workspace,
+    case: Case,
+    assessment: Assessment,
+    language: Language | None = None,
+    fold: int | None = None,
+) -> PredictedCase:
+    written_in = language or (case.original.language if case.original else None) or Language.ENGLISH
+    with workspace.write() as session:
+        # An import that ran meanwhile may have added to the case, or joined it to another.
+        if session.scalar(select(film_count()).select_from(Case).where(Case.code == case.code)) == len(
+            case.films
+        ):
+            session.add(_as_row(case, assessment, written_in, fold))
+    return PredictedCase(case.code, assessment, written_in)
 
 
 def _pending(choice: ModelChoice, language: Language | None) -> Select[int]:
     reasons: list[ColumnElement[bool]] = [lacks_prediction()]
     query = select(Case.id).outerjoin(Prediction, Prediction.id == current_prediction_id())
     if choice.named:
-        reasons.append(Prediction.model_version != choice.named.version)
+        # Its out-of-fold predictions stay: they are the ones that a study may use.
+        out_of_fold = Prediction.fold.is_not(None) & (Prediction.model == choice.named.name)
+        reasons.append((Prediction.model_version != choice.named.version) & ~out_of_fold)
         if choice.named.card.synthetic:  # its refusal would displace a real case's prediction
             query = query.where(Case.synthetic)
     if language:
@@ -83,7 +94,7 @@ def _pending(choice: ModelChoice, language: Language | None) -> Select[int]:
     return query.where(film_count() > 0, or_(*reasons)).order_by(Case.code)
 
 
-def _fetch(workspace: Workspace, case_ids: list[int]) -> Iterator[Case]:
+def fetch_cases(workspace: Workspace, case_ids: list[int]) -> Iterator[Case]:
     for ids in batched(case_ids, CASES_A_QUERY):
         query = select(Case).where(Case.id.in_(ids)).order_by(Case.code)
         with workspace.read() as session:
@@ -91,7 +102,7 @@ def _fetch(workspace: Workspace, case_ids: list[int]) -> Iterator[Case]:
         yield from cases
 
 
-def _as_row(case: Case, assessment: Assessment, language: Language) -> Prediction:
+def _as_row(case: Case, assessment: Assessment, language: Language, fold: int | None) -> Prediction:
     model, conclusion = assessment.model, assessment.conclusion
     report = Text(
         case_id=case.id,
@@ -117,7 +128,9 @@ def _as_row(case: Case, assessment: Assessment, language: Language) -> Predictio
         model_version=model.version,
         films_seen=len(case.films),
         verdict=conclusion.verdict,
-        fracture=conclusion.findings.fracture,
+        **asdict(conclusion.findings),
+        grade=conclusion.grade,
+        fold=fold,
         p_fracture=conclusion.p_fracture,
         threshold=model.card.threshold,
         probabilities=assessment.probabilities,

@@ -87,7 +87,7 @@ WORDINGS = {Language.ENGLISH: ENGLISH, Language.DUTCH: DUTCH}
 
 def write_report(conclusion: Conclusion, language: Language) -> str:
     wording, findings = WORDINGS[language], conclusion.findings
-    fracture = _name_fracture(findings, wording)
+    fracture = _name_fracture(findings, wording) + (f" ({conclusion.grade})" if conclusion.grade else "")
     observed, concluded = (line.format(fracture=fracture) for line in wording.verdicts[conclusion.verdict])
     sentences = [observed]
     if conclusion.verdict is not Verdict.REFUSED:

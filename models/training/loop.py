@@ -48,7 +48,10 @@ def fit(
     learner = new_learner()
     learner.to(accelerator.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
     average, best, optimiser = copy.deepcopy(learner).eval(), copy.deepcopy(learner), learner.optimiser()
-    rates, kept = [group["lr"] for group in optimiser.param_groups], {"now": learner, "average": average, "best": best}
+    rates, kept = (
+        [group["lr"] for group in optimiser.param_groups],
+        {"now": learner, "average": average, "best": best},
+    )
     history = resume_run(run.checkpoint, kept, optimiser)
     for done in history:
         on_epoch(done)
@@ -59,7 +62,9 @@ def fit(
     while len(history) < run.epochs and _epochs_since_best(history) < learner.patience:
         total, first_step = 0.0, len(history) * steps
         network.train()
-        for step, batch in enumerate(_shuffled(accelerator, average, examples, steps, (run.seed, len(history))), first_step):
+        for step, batch in enumerate(
+            _shuffled(accelerator, average, examples, steps, (run.seed, len(history))), first_step
+        ):
             progress(learner.stage, step, run.epochs * steps)
             for group, rate in zip(optimiser.param_groups, rates, strict=True):
                 group["lr"] = rate * learner.pace((step + 1) / (run.epochs * steps + 1))
@@ -69,7 +74,9 @@ def fit(
             optimiser.step()
             total += loss.item()
             if learner.averaged_epochs:
-                _follow(average, learner, rate=min(1, max(1 / (learner.averaged_epochs * steps), 4 / (step + 4))))
+                _follow(
+                    average, learner, rate=min(1, max(1 / (learner.averaged_epochs * steps), 4 / (step + 4)))
+                )
         if not learner.averaged_epochs:
             average.load_state_dict(learner.state_dict())
         history.append(Epoch(learner.stage, total / steps, *_validate(accelerator, average, run.validation)))
@@ -129,7 +136,9 @@ def _validate(accelerator: Accelerator, learner: Learner, examples: Sequence[Exa
     if not logits.isfinite().all():
         raise CoxaError("Training has diverged; try another backbone or seed.")
     scores, fractured = logits.logsumexp(1).numpy(), labels.numpy() > 0
-    auc = mannwhitneyu(scores[fractured], scores[~fractured]).statistic / (fractured.sum() * (~fractured).sum())
+    auc = mannwhitneyu(scores[fractured], scores[~fractured]).statistic / (
+        fractured.sum() * (~fractured).sum()
+    )
     return learner.validation_loss(logits, labels) + losses.mean().item(), float(auc)
 
 

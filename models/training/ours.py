@@ -130,7 +130,8 @@ class EncoderLearner(HeadLearner):
     def an_epoch_of(self, examples: Sequence[Example]) -> list[Example]:
         """The rarer of fracture and none is repeated to at least half as many as the other."""
         rare, common = sorted(
-            ([each for each in examples if (each.label > 0) is fractured] for fractured in (True, False)), key=len
+            ([each for each in examples if (each.label > 0) is fractured] for fractured in (True, False)),
+            key=len,
         )
         return [*common, *islice(cycle(rare), max(len(rare), len(common) // 2))]
 
@@ -138,7 +139,9 @@ class EncoderLearner(HeadLearner):
         picture = to_input(np.load(view.picture))[0, 0]
         boxed = _mask(view.boxes, picture.shape)
         if random is not None:
-            warp = random_warp(random, picture.shape, degrees=15, zoom=(0.9, 1.25), shear=0.05, mirrored=mirrored)
+            warp = random_warp(
+                random, picture.shape, degrees=15, zoom=(0.9, 1.25), shear=0.05, mirrored=mirrored
+            )
             if (moved := warped(boxed, warp)).sum() < boxed.sum() / 2:  # the fracture would leave the film
                 warp = random_warp(random, picture.shape, degrees=0, zoom=(1, 1), shear=0, mirrored=mirrored)
                 moved = warped(boxed, warp)
@@ -147,7 +150,7 @@ class EncoderLearner(HeadLearner):
         return picture, np.asarray(cells, np.float32)
 
     def features(self, films: list[Tensor]) -> list[Tensor]:
-        """Films of one shape go through together. Padding would show the encoder what it never meets later."""
+        """Films of one shape go through together. Padding would change their features."""
         by_shape, encoded = defaultdict(list), dict[int, Tensor]()
         for index, film in enumerate(films):
             by_shape[film.shape].append(index)
@@ -166,14 +169,16 @@ def _box_loss(cells: Tensor, batch: dict[str, Any]) -> Tensor:
     within = cells.masked_fill(~boxed, NEVER).flatten(2).amax(2)
     beyond = top_mean(cells.masked_fill(near, NEVER))
     targets = torch.cat([labels, torch.zeros_like(labels)])
-    return functional.cross_entropy(with_none(torch.cat([within, beyond])), targets, reduction="sum") / len(has_box)
+    return functional.cross_entropy(with_none(torch.cat([within, beyond])), targets, reduction="sum") / len(
+        has_box
+    )
 
 
 def _padded(films: list[Tensor]) -> Tensor:
     """From (rows, columns, channels) each, to (films, channels, rows, columns)."""
     rows, columns = np.max([film.shape[:2] for film in films], axis=0)
-    padded = [functional.pad(film, (0, 0, 0, columns - film.shape[1], 0, rows - len(film))) for film in films]
-    return torch.stack(padded).float().permute(0, 3, 1, 2)
+    padded = [functional.pad(film.float(), (0, 0, 0, columns - film.shape[1], 0, rows - len(film))) for film in films]
+    return torch.stack(padded).permute(0, 3, 1, 2)
 
 
 def _mask(boxes: Sequence[Box], shape: tuple[int, ...]) -> Array:

@@ -61,5 +61,6 @@ class PaperLearner(Learner):
             return picture
         zoom, mirrored = (1, KEPT_AREA**-0.5), random.random() < 0.5
         return warped(
-            picture, random_warp(random, picture.shape, degrees=DEGREES, zoom=zoom, shear=SHEAR, mirrored=mirrored)
+            picture,
+            random_warp(random, picture.shape, degrees=DEGREES, zoom=zoom, shear=SHEAR, mirrored=mirrored),
         )

@@ -10,8 +10,8 @@ from torch import nn
 from domain.findings import Detail
 from domain.progress import Progress
 from domain.recipe import DEFAULTS, Epoch, Method, OnEpoch
-from models.backbone import Backbone
 from models import ENCODER, HEAD, NETWORK
+from models.backbone import Backbone
 from models.networks import Encoder
 from models.training.loop import Run, fit
 from models.training.ours import EncoderLearner, HeadLearner
@@ -34,13 +34,20 @@ def train_weights(
         return {NETWORK: _saved(paper.network)}, history
     head_run = run
     if method is not Method.FAST:
-        head_run = replace(run, epochs=DEFAULTS[Method.FAST].epochs, checkpoint=run.checkpoint.with_stem("head"))
-    frozen, history = fit(partial(HeadLearner.new, run.training, classes, details), head_run, progress, on_epoch)
+        head_run = replace(
+            run, epochs=DEFAULTS[Method.FAST].epochs, checkpoint=run.checkpoint.with_stem("head")
+        )
+    frozen, history = fit(
+        partial(HeadLearner.new, run.training, classes, details), head_run, progress, on_epoch
+    )
     if method is Method.FAST:
         return {HEAD: _saved(frozen.head)}, history
     new_learner = partial(EncoderLearner, _saved(frozen.head), backbone, whole=method is Method.FULL)
     tuned, more = fit(new_learner, run, progress, on_epoch)
-    return {HEAD: _saved(tuned.head), ENCODER: difference(tuned.encoder, Encoder(backbone.folder()))}, history + more
+    return {
+        HEAD: _saved(tuned.head),
+        ENCODER: difference(tuned.encoder, Encoder(backbone.folder())),
+    }, history + more
 
 
 def _saved(module: nn.Module) -> bytes:

@@ -46,17 +46,16 @@ def _testing(model: Model) -> None:
     jobs.start_worker(workspace)
 
 
-def _evaluation(person: Person, evaluations: dict[str | None, Scores], others: list[Model]) -> None:
+def _evaluation(person: Person, evaluations: dict[str, Scores], others: list[Model]) -> None:
     from core.evaluation.report import compare_models, evaluate  # loads SciPy
 
     workspace = open_workspace()
     with st.container(horizontal=True):
-        sets = {name or "This workspace": scores for name, scores in evaluations.items()}
-        scores = sets[st.selectbox("Figures on", list(sets))]
+        scores = evaluations[st.selectbox("Figures on", list(evaluations))]
         rivals = {
             other.name: found
             for other in others
-            if (found := kept_scores(workspace, other).get(scores.outside))
+            if (found := kept_scores(workspace, other).get(scores.test_set))
         }
         rival = st.selectbox(
             "Compared with", list(rivals), index=None, placeholder="Another model that was tested on it"

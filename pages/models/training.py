@@ -4,14 +4,24 @@ from core import jobs
 from core.prediction.catalogue import new_name
 from core.prediction.cohort import preview_cohort
 from core.workspace import open_workspace
-from domain.recipe import Recipe
+from domain.recipe import FOLDS, INPUT_SIDES, Method, Recipe
 from pages.widgets.markup import markup, showing_refusals
+
+METHODS = {
+    Method.OURS: "Automatic: full with a GPU, else fast",
+    Method.FAST: "Fast: minutes on a CPU",
+    Method.PARTIAL: "Partial tuning: hours on a CPU",
+    Method.FULL: "Full tuning: for a GPU",
+    Method.PAALVAST: "Paalvast's recipe",
+}
+BY_RECIPE = "The recipe's own"
 
 
 def form() -> None:
     with st.form("train"):
         st.subheader("Train on your cases", anchor=False)
         name = st.text_input("Name", placeholder="classifier-1").strip()
+        method = st.selectbox("Recipe", list(METHODS), format_func=METHODS.__getitem__)
         sensitivity = st.number_input(
             "Sensitivity to aim for",
             0.5,
@@ -23,8 +33,18 @@ def form() -> None:
         with st.expander("More settings"):
             recipe = Recipe(
                 sensitivity=sensitivity,
-                backbone=st.text_input("Backbone: a timm model, or its folder", Recipe.backbone).strip(),
-                epochs=st.number_input("Epochs", 1, 1000, Recipe.epochs),
+                method=method,
+                backbone=st.text_input(
+                    "Backbone: a timm model, or its folder", placeholder=BY_RECIPE
+                ).strip(),
+                input_side=st.number_input(
+                    "Input size in pixels", *INPUT_SIDES, None, 16, placeholder=BY_RECIPE
+                ),
+                epochs=st.number_input("Epochs", 1, 1000, None, placeholder=BY_RECIPE),
+                boxes=st.checkbox("Use boxes round fractures, where there are any", Recipe.boxes),
+                cross_validate=st.checkbox(
+                    f"Also cross-validate in {FOLDS} folds, so that studies may use every case"
+                ),
                 all_examinations=st.checkbox("Also use follow-up examinations"),
                 each_case_a_patient=st.checkbox("Cases without a patient id are all different people"),
             )

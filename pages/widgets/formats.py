@@ -29,9 +29,9 @@ def finding_name(finding: str) -> str:
 
 
 def headline(prediction: Prediction) -> str:
-    if prediction.fracture in (FractureType.NECK, FractureType.TROCHANTERIC):
-        return f"{describe(prediction.fracture)} suspected"
-    return prediction.verdict.capitalize()
+    is_typed = prediction.fracture in (FractureType.NECK, FractureType.TROCHANTERIC)
+    verdict = f"{describe(prediction.fracture)} suspected" if is_typed else prediction.verdict.capitalize()
+    return verdict if prediction.side is Side.UNKNOWN else f"{verdict}, {prediction.side}"
 
 
 def percent(probability: float) -> str:

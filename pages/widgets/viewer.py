@@ -61,8 +61,9 @@ def _view(film: StoredFilm, prediction: ViewPrediction | None) -> dict[str, Any]
         "down": film.spacing_down,
         "across": film.spacing_across,
         "scale": film.scale.value,
-        "evidence": prediction
-        and {"cells": list(prediction.evidence), "columns": prediction.evidence_columns},
+        "evidence": {"cells": list(prediction.evidence), "columns": prediction.evidence_columns}
+        if prediction and prediction.evidence
+        else None,
     }
 
 

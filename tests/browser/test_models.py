@@ -19,6 +19,7 @@ def test_training_cancelling_resuming_and_using_a_model(page, server, workspace,
     page.get_by_label("Name", exact=True).fill("ours")
     page.get_by_text("More settings").click()
     page.get_by_label("Backbone").fill(str(tiny_backbone(tmp_path / "backbone")))
+    page.get_by_label("Input size").fill("96")
     page.get_by_role("button", name="Start").click()
     page.get_by_role("button", name="Cancel").click()
     page.get_by_role("button", name="Resume").click()

@@ -6,13 +6,20 @@ import torch
 from PIL import Image
 
 from core.intake import run_import
+from domain.recipe import Recipe
 from tests.support import table
+
+SIDE = 96
 
 
 def tiny_backbone(folder):
     torch.manual_seed(0)
     timm.models.save_for_hf(timm.create_model("test_resnet"), folder, safe_serialization=True)
     return folder
+
+
+def tiny_recipe(tmp_path, **settings):
+    return Recipe(backbone=str(tiny_backbone(tmp_path / "backbone")), input_side=SIDE, **settings)
 
 
 def marked_film(path, seed, kind):

@@ -4,32 +4,33 @@ from dataclasses import replace
 
 import pytest
 
+from core.evaluation.scores import OWN_TEST_SET
 from core.imaging import read_radiograph
 from core.intake import run_import
-from core.prediction.assessment import assess, model_picture
+from core.prediction.assessment import assess_each
 from core.prediction.evaluations import kept_scores, outside_workspace
+from core.prediction.pictures import Examination, model_picture
 from core.prediction.scoring import score_model
 from core.prediction.training import train_classifier
 from core.reports.reader import read_report
 from core.reports.writer import write_report
 from core.workspace import Workspace
 from domain.errors import CoxaError
-from domain.findings import Language
-from domain.recipe import Recipe
+from domain.findings import Language, Side
 from domain.verdicts import Verdict
-from tests.prediction.support import labelled, marked_film, tiny_backbone
+from tests.prediction.support import SIDE, labelled, marked_film, tiny_recipe
 from tests.support import coxa, dicom, noise, table
 
 
 @pytest.fixture
 def model(workspace, source, tmp_path):
     labelled(workspace, source, ["none", "neck"] * 20)
-    recipe = Recipe(str(tiny_backbone(tmp_path / "backbone")), epochs=30)
+    recipe = tiny_recipe(tmp_path, epochs=30)
     return train_classifier(workspace, workspace.models / "ours", recipe)
 
 
 def test_only_unseen_patients_and_films_are_tested_and_refused_ones_count(workspace, source, model):
-    assert len(kept_scores(workspace, model)[None].cases) == 4
+    assert len(kept_scores(workspace, model)[OWN_TEST_SET].cases) == 4
     assert (workspace.models / "ours" / "evaluation.html").exists()
     later = [
         (marked_film(source / "fresh.png", 500, "neck"), "new", "neck"),
@@ -59,23 +60,25 @@ def test_an_outside_test_set_and_a_comparison(workspace, source, model, tmp_path
     at = ("--test-set", tmp_path / "elsewhere", "-w", workspace.folder)
     assert "elsewhere" in coxa("evaluate", "ours", "--html", tmp_path / "report.html", *at).stdout
     assert {name: len(scores.cases) for name, scores in kept_scores(workspace, model).items()} == {
-        None: 4,
-        "elsewhere": 12,
+        OWN_TEST_SET: 4,
+        "Outside: elsewhere": 12,
     }
     assert "starter" in coxa("evaluate", "ours", "--against", "starter", *at).stdout
 
 
 def test_between_its_thresholds_a_model_is_uncertain_and_its_report_clears_nobody(source, model):
-    picture = model_picture(read_radiograph(marked_film(source / "new.png", 999, "none")).film, 448)
-    p_fracture = assess(model, [picture], synthetic=False).conclusion.p_fracture
+    picture = model_picture(read_radiograph(marked_film(source / "new.png", 999, "none")).film, SIDE)
 
     def conclusion(clear_below, threshold):
         card = model.card.model_copy(
             update={"clear_below": clear_below, "threshold": threshold, "neck_patients": 50}
         )
-        return assess(replace(model, card=card), [picture], synthetic=False).conclusion
+        examination = Examination(replace(model, card=card), [picture], [Side.UNKNOWN], synthetic=False)
+        ((_, assessment),) = assess_each([(None, examination)], [examination.model])
+        return assessment.conclusion
 
+    p_fracture = conclusion(1, 1).p_fracture
     verdicts = [conclusion(*cuts).verdict for cuts in ((1, 1), (p_fracture / 2, 1), (0, p_fracture / 2))]
     assert verdicts == [Verdict.NO_FRACTURE, Verdict.UNCERTAIN, Verdict.FRACTURE]
     for language in Language:
-        assert read_report(write_report(conclusion(0, 1), language)).findings.fracture == "unknown"
+        assert read_report(write_report(conclusion(0, 1), language)).uncertain

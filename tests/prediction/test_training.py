@@ -11,6 +11,7 @@ from core.prediction.catalogue import load_model
 from core.prediction.cohort import gather_cohort, preview_cohort
 from db import Patient
 from domain.errors import CoxaError
+from domain.findings import Detail
 from domain.recipe import Recipe
 from domain.records import Split
 from models.networks import Head
@@ -22,7 +23,9 @@ def test_a_trained_model_finds_the_mark_in_unseen_films(workspace, source, tmp_p
     tiny_backbone(tmp_path / "backbone")
     labelled(workspace, source, ["none", "neck", "trochanteric"] * 20)
     where = ("-w", workspace.folder)
-    (trained,) = coxa_json("train", "classifier", "--backbone", tmp_path / "backbone", "--epochs", 30, *where)
+    (trained,) = coxa_json(
+        "train", "classifier", "--backbone", tmp_path / "backbone", "--epochs", 30, "--input-side", 96, *where
+    )
     assert trained["classes"] == ["none", "neck", "trochanteric"]
     assert (trained["figures"]["AUC"]["value"], trained["figures"]["AUC"]["n"]) == (1, 6)
     with (workspace.logs / f"cohort-{trained['version']}.csv").open(encoding="utf-8-sig") as record:
@@ -118,7 +121,11 @@ def test_too_few_cases_get_a_message(workspace, source):
 
 
 def test_padding_a_batch_changes_no_score():
-    head, features = Head(channels=8, kinds=2).eval(), torch.randn(1, 8, 5, 4)
+    head, features = (
+        Head(channels=8, kinds=2, details={Detail.SIDE: 2, Detail.ARTHROSIS: 2}).eval(),
+        torch.randn(1, 8, 5, 4),
+    )
     padded, inside = torch.randn(1, 8, 7, 7), torch.zeros(1, 1, 7, 7, dtype=torch.bool)
     padded[..., :5, :4], inside[..., :5, :4] = features, True
-    torch.testing.assert_close(head(padded, inside)[0], head(features)[0])
+    (film, _, *details), (alone, _, *alone_details) = head(padded, inside), head(features)
+    torch.testing.assert_close([film, *details], [alone, *alone_details])

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from enum import Enum, IntEnum, StrEnum, auto
+from enum import Enum, IntEnum, StrEnum
 
 import numpy as np
 
@@ -28,12 +28,12 @@ def random_stream(seed: int, index: int, stream: Stream) -> np.random.Generator:
 class Pattern(Enum):
     """How the femur broke: the films draw it and the report grades it."""
 
-    GARDEN_1 = auto()  # impacted in valgus
-    GARDEN_2 = auto()  # complete, undisplaced
-    GARDEN_3 = auto()  # partly displaced
-    GARDEN_4 = auto()  # fully displaced
-    AO_A1 = auto()  # two-part trochanteric
-    AO_A2 = auto()  # trochanteric, with the lesser trochanter broken off
+    GARDEN_1 = "Garden I"  # impacted in valgus
+    GARDEN_2 = "Garden II"  # complete, undisplaced
+    GARDEN_3 = "Garden III"  # partly displaced
+    GARDEN_4 = "Garden IV"  # fully displaced
+    AO_A1 = "AO 31-A1"  # two-part trochanteric
+    AO_A2 = "AO 31-A2"  # trochanteric, with the lesser trochanter broken off
 
 
 class Incidental(StrEnum):

@@ -111,7 +111,7 @@ def _candidates(session: Session, protocol: Protocol, headers: Headers) -> Itera
     cases = session.execute(
         select(Case.id, Case.synthetic, Case.dataset, Case.patient_id, Patient.split)
         .add_columns(Prediction.id.label("prediction"), Prediction.p_fracture, Prediction.films_seen)
-        .add_columns(Prediction.model_version)
+        .add_columns(Prediction.model_version, Prediction.fold)
         .select_from(Case)
         .outerjoin(Patient)
         .outerjoin(Prediction, Prediction.id == current_prediction_id())
@@ -124,6 +124,11 @@ def _candidates(session: Session, protocol: Protocol, headers: Headers) -> Itera
     for case in cases:
         reference = best_label(labels[case.id], as_reference=True)
         assessed = case.p_fracture is not None and case.films_seen == len(films[case.id])
+        maybe_learnt = (
+            case.split in LEARNT_FROM
+            or (case.patient_id is None and trained_on_own_patients)
+            or any(film.digest in learnt_films for film in films[case.id])
+        )
         yield Candidate(
             case_id=case.id,
             synthetic=case.synthetic,
@@ -131,9 +136,7 @@ def _candidates(session: Session, protocol: Protocol, headers: Headers) -> Itera
             film_ids=[film.id for film in films[case.id]],
             prediction_id=case.prediction if assessed else None,
             model=case.model_version,
-            maybe_learnt=case.split in LEARNT_FROM
-            or (case.patient_id is None and trained_on_own_patients)
-            or any(film.digest in learnt_films for film in films[case.id]),
+            maybe_learnt=maybe_learnt and case.fold is None,
             texts=texts[case.id],
         )
 

@@ -45,18 +45,6 @@ def difference_chart(contrasts: Sequence[Contrast], margin: float | None, axis: 
     )
 
 
-def marked(chart: Chart, mark: str) -> Chart:
-    """In the picture too, which may be saved without its title."""
-
-    def draw() -> Drawing:
-        drawing = chart.draw()
-        corner = {"xref": "paper", "yref": "paper", "x": 1, "y": 1, "yanchor": "bottom", "showarrow": False}
-        drawing["layout"].setdefault("annotations", []).append(corner | {"text": mark})
-        return drawing
-
-    return Chart(f"{mark}: {chart.title}", draw, chart.note)
-
-
 def short(label: str) -> str:
     return label if len(label) <= MAX_LABEL else f"{label[: MAX_LABEL - 1]}…"
 

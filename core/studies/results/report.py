@@ -7,7 +7,6 @@ from core.documents import Block, Document, Heading, Paragraph
 from core.studies.protocol import Design
 from core.studies.record import StudyRecord
 from core.studies.results.agreement import agreement_section
-from core.studies.results.charts import marked
 from core.studies.results.classical import classical_section
 from core.studies.results.comments import comment_tables
 from core.studies.results.comparison import comparison_section
@@ -37,7 +36,7 @@ def analyse(record: StudyRecord) -> Document:
     charts = [chart for section in sections for chart in section.charts]
     if record.simulated:
         headlines = [f"{SIMULATED_MARK}: {text}" for text in headlines]
-        charts = [marked(chart, SIMULATED_MARK) for chart in charts]
+        charts = [chart.marked(SIMULATED_MARK) for chart in charts]
     blocks = [
         *(Paragraph(text, "warning") for text in _caveats(study)),
         *_under(

@@ -31,7 +31,7 @@ TRAILING = {
     "corrected_fracture": (Label.fracture, "The finding according to the reviewer, where stated"),
     "corrected_side": (Label.side, "Its side"),
     "verdict": (Prediction.verdict, f"One of: {', '.join(Verdict)}"),
-    "predicted_fracture": (Prediction.fracture, "The predicted class; unknown if refused or not cleared"),
+    "predicted_fracture": (Prediction.fracture, "The predicted class; unknown if the model made no call"),
     "p_fracture": (Prediction.p_fracture, "The model's probability of a fracture"),
     "model": (Prediction.model, "The model's name"),
     "model_version": (Prediction.model_version, "The model's version"),
