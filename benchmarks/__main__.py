@@ -5,11 +5,12 @@ import os
 import tempfile
 from pathlib import Path
 
-from benchmarks import commands, pages, prediction, studies, window_step
+from benchmarks import batch, commands, pages, prediction, studies, window_step
 from benchmarks.inputs import full_size_film
 
 BENCHMARKS = {
     "prediction": prediction.run,
+    "batch": batch.run,
     "window": window_step.run,
     "commands": commands.run,
     "pages": pages.run,

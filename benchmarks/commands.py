@@ -1,14 +1,12 @@
 """Whole commands as a user waits for them, start-up included."""
 
-import subprocess
-import sys
 import urllib.request
 from pathlib import Path
 
 from benchmarks.inputs import synthetic_films
-from benchmarks.timing import compare, seconds
+from benchmarks.timing import seconds
 from tests.serving import free_port, running
-from tests.support import ROOT, command, coxa, table
+from tests.support import command, coxa, table
 
 TABLE_ROWS = (1_000, 10_000)
 
@@ -17,18 +15,10 @@ def run(scratch: Path, film: Path) -> None:
     def report(what: str, *arguments: object, repeats: int = 1) -> None:
         print(f"{what}: {seconds(lambda: coxa(*arguments), repeats):.2f} s", flush=True)
 
-    def predict(what: str, films: list[Path]) -> None:
-        plain = [sys.executable, "-m", "benchmarks.plain_predict", *films]
-        theirs = seconds(lambda: subprocess.run(plain, cwd=ROOT, check=True, capture_output=True), 3)
-        ours = seconds(lambda: coxa("predict", *films, "--model", "starter", "-w", scratch / "none"), 3)
-        compare(f"coxa predict, {what}", "a plain PyTorch script", theirs, ours)
-
     report("coxa --help", "--help", repeats=5)
     report("coxa render", "render", film, scratch / "film.png", repeats=3)
     (scratch / "films").mkdir()
     films = synthetic_films(scratch / "films", 100)
-    predict("one film", [film])
-    predict("20 films", films[:20])
     for again in ("", " again"):
         report(
             f"coxa import, {len(films)} films{again}", "import", scratch / "films", "-w", scratch / "imported"

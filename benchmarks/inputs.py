@@ -3,9 +3,12 @@
 from pathlib import Path
 
 import cv2
+import numpy as np
 import pydicom
 
 from core.demo.synthetic import draw_case, write_films
+from core.imaging import read_radiograph
+from tests.support import dicom
 
 SEED = 3
 FULL_SIZE = (2140, 1760)  # a 35 x 43 cm plate at 0.2 mm
@@ -22,3 +25,17 @@ def full_size_film(folder: Path) -> Path:
     dataset.set_pixel_data(enlarged, dataset.PhotometricInterpretation, dataset.BitsStored)
     dataset.save_as(path := folder / "full-size.dcm")
     return path
+
+
+def shifted_copies(path: Path, folder: Path, count: int) -> list[Path]:
+    """Uncompressed, each a study of its own with other pixels, so that none is skipped as known."""
+    folder.mkdir()
+    film = read_radiograph(path).film
+    window = {
+        "WindowCenter": (film.window.low + film.window.high) / 2,
+        "WindowWidth": film.window.high - film.window.low,
+    }
+    return [
+        dicom(folder / f"{index}.dcm", np.roll(film.values, divmod(index, 20), (0, 1)), **window)
+        for index in range(count)
+    ]

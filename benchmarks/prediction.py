@@ -4,15 +4,13 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-import torch
-
 from benchmarks.inputs import synthetic_films
+from benchmarks.plain_predict import Plain
 from benchmarks.timing import compare, seconds
 from core.imaging import read_radiograph
 from core.prediction.assessment import classifier_of
 from core.prediction.catalogue import SHIPPED, STARTER, load_model
-from models.features import Picture, to_input
-from models.networks import Encoder, Head
+from models.features import Picture
 from models.runtime import cpu_has_bf16, has_accelerator
 
 CASES = 5
@@ -21,14 +19,13 @@ PASSES = 7
 
 def run(scratch: Path, film: Path) -> None:
     model = load_model(SHIPPED, STARTER)
-    encoder, head = Encoder(model.card.backbone.folder()), Head.from_weights(model.weights)
+    network = Plain(model)
 
-    @torch.inference_mode()
     def plain(picture: Picture) -> float:
-        return float(head(encoder(torch.from_numpy(to_input(picture))))[0].sigmoid())
+        return float(network(picture)[1])
 
     def ours(picture: Picture) -> float:
-        return float(classifier_of(model).score([picture]).probabilities[1])
+        return float(model.card.calibration.probabilities(classifier_of(model).look(picture).logits)[1])
 
     paths = [film, *synthetic_films(scratch, CASES)]
     pictures = [read_radiograph(path).film.fitted(model.card.backbone.input_side) for path in paths]

@@ -10,7 +10,7 @@ from models.runtime import Array
 DIRECTIONS = 128
 SHRINKAGE = 0.05
 TYPICAL_SHARE = 0.99
-MARGIN = 1.25
+MARGIN = 1.35  # for another hospital's films
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Familiarity:
         variances = np.append(variances[:kept], rest).astype(np.float32) + SHRINKAGE
         parts = (mean, std, np.ascontiguousarray(directions[:kept]), variances)
         unseen = cls(*parts, np.zeros(1, np.float32)).distance(validation)
-        return cls(*parts, np.array([MARGIN * np.quantile(unseen, TYPICAL_SHARE)], np.float32))
+        return cls(*parts, np.array([_limit(unseen)], np.float32))
 
     @classmethod
     def from_weights(cls, weights: bytes) -> "Familiarity":
@@ -47,3 +47,12 @@ class Familiarity:
 
     def accepts(self, summary: Array) -> bool:
         return bool(self.distance(summary) <= self.limit[0])
+
+
+def _limit(unseen: Array) -> float:
+    """Few films have not shown their extremes, so a prediction interval may set it wider."""
+    from scipy.stats import t
+
+    logs, count = np.log(unseen + 1e-6), len(unseen)
+    reach = t.ppf(0.999, count - 1) * logs.std(ddof=1) * np.sqrt(1 + 1 / count)
+    return float(max(MARGIN * np.quantile(unseen, TYPICAL_SHARE), np.exp(logs.mean() + reach)))

@@ -7,6 +7,7 @@ from typing import Any
 import timm
 import torch
 from safetensors.torch import load
+from timm.layers import PatchEmbed
 from torch import Tensor, nn
 
 from domain.errors import CoxaError
@@ -22,6 +23,11 @@ NEVER = -1e4  # the logit of a cell that only pads a batch
 
 def best_device() -> torch.device:
     return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+
+
+def has_fixed_size(backbone: nn.Module) -> bool:
+    stated = getattr(backbone, "pretrained_cfg", {}).get("fixed_input_size")
+    return bool(stated) or any(isinstance(layer, PatchEmbed) for layer in backbone.modules())
 
 
 class Stem(nn.Module):
@@ -59,7 +65,7 @@ class Encoder(nn.Sequential):
         source = f"local-dir:{folder}"
         outline: Any = timm.create_model(source, features_only=True, device="meta")
         strides = outline.feature_info.reduction()
-        if STRIDE not in strides or outline.pretrained_cfg.get("fixed_input_size"):
+        if STRIDE not in strides or has_fixed_size(outline):
             raise CoxaError(
                 f"This recipe needs a backbone for films of any size, with a stage at a stride of {STRIDE} "
                 "pixels, such as a ConvNeXt or ResNet; the recipe paalvast takes any."

@@ -7,7 +7,7 @@ import timm
 import torch
 from torch import Tensor, nn
 
-from models.networks import Stem
+from models.networks import Stem, has_fixed_size
 
 UNITS = 1024
 DROPOUT = 0.5
@@ -20,7 +20,7 @@ class PaperNetwork(nn.Module):
         super().__init__()
         source, self.input_side = f"local-dir:{folder}", side
         outline: Any = timm.create_model(source, device="meta")
-        size: dict[str, Any] = {"img_size": side} if outline.pretrained_cfg.get("fixed_input_size") else {}
+        size: dict[str, Any] = {"img_size": side} if has_fixed_size(outline) else {}
         backbone = timm.create_model(source, pretrained=True, num_classes=0, **size)
         self.pool = Stem([backbone], outline.pretrained_cfg).eval()
         self.dense = nn.Sequential(

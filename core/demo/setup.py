@@ -10,10 +10,12 @@ from core.prediction.stored_cases import predict_cases
 from core.workspace import KEY, Workspace
 from domain.findings import Language
 from domain.progress import Progress, silent
-from domain.recipe import Recipe
+from domain.recipe import Method, Recipe
 
 # Different seeds, so that the demo's model has seen none of the demo's cases.
 TRAINING_SEED, DEMO_SEED = 1, 2
+# A pelvic film leaves each hip few pixels, so it is looked at larger than usual.
+DEMO_RECIPE = Recipe(Method.FAST, input_side=640, epochs=15)
 
 
 def prepare_demo(
@@ -35,6 +37,6 @@ def train_demo_model(folder: Path, *, cases: int, progress: Progress = silent) -
         workspace = Workspace(Path(scratch))
         add_synthetic_cases(workspace, Population(TRAINING_SEED, cases), progress)
         try:
-            return train_classifier(workspace, folder, Recipe(), progress)
+            return train_classifier(workspace, folder, DEMO_RECIPE, progress)
         finally:
             workspace.engine.dispose()

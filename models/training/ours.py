@@ -177,7 +177,10 @@ def _box_loss(cells: Tensor, batch: dict[str, Any]) -> Tensor:
 def _padded(films: list[Tensor]) -> Tensor:
     """From (rows, columns, channels) each, to (films, channels, rows, columns)."""
     rows, columns = np.max([film.shape[:2] for film in films], axis=0)
-    padded = [functional.pad(film.float(), (0, 0, 0, columns - film.shape[1], 0, rows - len(film))) for film in films]
+    padded = [
+        functional.pad(film.float(), (0, 0, 0, columns - film.shape[1], 0, rows - len(film)))
+        for film in films
+    ]
     return torch.stack(padded).permute(0, 3, 1, 2)
 
 

@@ -1,0 +1,41 @@
+"""From DICOM files to stored reports, against a plain loop; and the memory that it takes."""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from benchmarks.inputs import shifted_copies
+from tests.support import ROOT, command
+
+SIZES = (1, 20, 300)
+
+
+def run(scratch: Path, film: Path) -> None:
+    films = shifted_copies(film, scratch / "films", max(SIZES))
+    _measure(command("predict", films[0], "-w", scratch / "none"))  # converts the network, once a machine
+    for count in SIZES:
+        files, at = films[:count], ("-w", scratch / str(count))
+        plain, _ = _measure(
+            [sys.executable, "-m", "benchmarks.plain_predict", "starter", scratch / "plain", *files]
+        )
+        loose, _ = _measure(command("predict", *files, "--json", *at))
+        (importing, import_memory), (predicting, memory) = map(
+            _measure, (command("import", *files, *at), command("predict", *at))
+        )
+        print(
+            f"{count} films: a plain loop {plain:.1f} s; coxa predict FILES {loose:.1f} s, {plain / loose:.1f}x; "
+            f"import and predict {importing:.1f} + {predicting:.1f} s, {plain / (importing + predicting):.1f}x, "
+            f"in {import_memory:.0f} and {memory:.0f} MB",
+            flush=True,
+        )
+
+
+def _measure(arguments: list[object]) -> tuple[float, float]:
+    """Seconds, and the peak memory in MB."""
+    start, quiet = time.perf_counter(), subprocess.DEVNULL
+    process = subprocess.Popen(list(map(str, arguments)), cwd=ROOT, stdout=quiet, stderr=quiet)
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, arguments[:4]
+    return time.perf_counter() - start, usage.ru_maxrss / 1024
