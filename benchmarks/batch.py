@@ -24,9 +24,10 @@ def run(scratch: Path, film: Path) -> None:
         (importing, import_memory), (predicting, memory) = map(
             _measure, (command("import", *files, *at), command("predict", *at))
         )
+        stored = importing + predicting
         print(
-            f"{count} films: a plain loop {plain:.1f} s; coxa predict FILES {loose:.1f} s, {plain / loose:.1f}x; "
-            f"import and predict {importing:.1f} + {predicting:.1f} s, {plain / (importing + predicting):.1f}x, "
+            f"{count} films: a plain loop {plain:.1f} s; predict FILES {loose:.1f} s, {plain / loose:.1f}x; "
+            f"import and predict {importing:.1f} + {predicting:.1f} s, {plain / stored:.1f}x, "
             f"in {import_memory:.0f} and {memory:.0f} MB",
             flush=True,
         )

@@ -1,8 +1,8 @@
 """Validation AUC against time for each recipe: `python -m benchmarks.recipes WORKSPACE [RUN...]`.
 
-The workspace holds FracAtlas. Pin the process to one core, as with `taskset -c 0`: the clock is its processor
-time, which is then the wall time of an undisturbed core. Each run replaces its rows in recipes.csv and redraws
-docs/recipes.png.
+The workspace holds FracAtlas. Pin the process to one core, as with `taskset -c 0`: the clock is its
+processor time, which is then the wall time of an undisturbed core. Each run replaces its rows in
+recipes.csv, and docs/recipes.png is drawn anew.
 """
 
 import argparse

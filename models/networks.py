@@ -7,7 +7,7 @@ from typing import Any
 import timm
 import torch
 from safetensors.torch import load
-from timm.layers import PatchEmbed
+from timm.layers.patch_embed import PatchEmbed
 from torch import Tensor, nn
 
 from domain.errors import CoxaError
