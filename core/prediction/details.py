@@ -81,6 +81,7 @@ def stated(fracture: FractureType, leanings: Mapping[Detail, Leaning], sides: Se
         grade = None
     if grade in DISPLACED_GRADES and displaced not in (None, DISPLACED_GRADES[grade]):
         grade = displaced = None
+    displaced = DISPLACED_GRADES.get(grade or "", displaced)
     return Statement(Findings(fracture, _side(leanings.get(Detail.SIDE), sides), displaced, arthrosis), grade)
 
 
