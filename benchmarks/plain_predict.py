@@ -13,7 +13,8 @@ import pydicom
 import torch
 from pydicom.pixels import apply_modality_lut, apply_voi_lut
 
-from core.prediction.catalogue import SHIPPED, Model, load_model
+from core.model_folders import SHIPPED
+from core.prediction.catalogue import Model, load_model
 from core.reports.writer import write_report
 from domain.findings import Findings, Language
 from domain.verdicts import Conclusion, Verdict

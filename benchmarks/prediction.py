@@ -8,8 +8,9 @@ from benchmarks.inputs import synthetic_films
 from benchmarks.plain_predict import Plain
 from benchmarks.timing import compare, seconds
 from core.imaging import read_radiograph
+from core.model_folders import SHIPPED
 from core.prediction.assessment import classifier_of
-from core.prediction.catalogue import SHIPPED, STARTER, load_model
+from core.prediction.catalogue import STARTER, load_model
 from models.features import Picture
 from models.runtime import cpu_has_bf16, has_accelerator
 

@@ -13,7 +13,7 @@ from pathlib import Path
 import pandas as pd
 import plotly.express as px
 
-from core.prediction.catalogue import new_name
+from core.model_folders import new_name
 from core.prediction.training import train_classifier
 from core.workspace import Workspace, open_workspace
 from domain.recipe import Epoch, Method, Recipe

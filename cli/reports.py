@@ -76,6 +76,7 @@ def label(workspace: WorkspaceOption = None) -> None:
 @report.command()
 def headers(workspace: WorkspaceOption = None, as_json: JsonOption = False) -> None:
     """List what looks like a section header, and is not known, in the workspace's reports."""
+    from core.reading.embedding import suggested_kinds
     from core.reading.labelling import label_from_reports
     from core.reading.listing import unknown_headers
     from core.reading.site import HEADERS
@@ -85,8 +86,11 @@ def headers(workspace: WorkspaceOption = None, as_json: JsonOption = False) -> N
     with progress_display() as progress:
         label_from_reports(opened, progress)
     candidates, cases = unknown_headers(opened, None)
-    records = ({"reports": count, "header": header} for header, count in candidates)
-    print_records(records, {"reports": 7, "header": 60}, as_json=as_json)
+    suggested = suggested_kinds(opened.folder, dict(candidates))
+    records = (
+        {"reports": count, "header": each, "suggested": suggested.get(each)} for each, count in candidates
+    )
+    print_records(records, {"reports": 7, "header": 45, "suggested": 10}, as_json=as_json)
     examples = f", such as {', '.join(cases[:5])}" if cases else ""
     remark(
         f"{counted(len(cases), 'report')} fell through{examples}. Add headers to {opened.folder / HEADERS}"

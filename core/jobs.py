@@ -17,7 +17,7 @@ from core.files import write_whole
 from core.workspace import Workspace
 from db import Job
 from domain.dates import DateOrder
-from domain.recipe import Recipe
+from domain.recipe import GeneratorRecipe, Recipe
 from domain.records import JobState
 
 UNFINISHED = (JobState.WAITING, JobState.RUNNING)
@@ -29,10 +29,12 @@ class JobKind(StrEnum):
     IMPORT = "import"
     PREDICT = "predict"
     TRAIN = "train"
+    TRAIN_GENERATOR = "train reports"
     EVALUATE = "test"
 
 
-RESUMABLE = (JobKind.TRAIN, JobKind.EVALUATE)  # their arguments name no patient, and so are kept
+# Their arguments name no patient, and so are kept.
+RESUMABLE = (JobKind.TRAIN, JobKind.TRAIN_GENERATOR, JobKind.EVALUATE)
 
 
 class Request(BaseModel):
@@ -55,6 +57,12 @@ class TrainRequest(Request):
     kind = JobKind.TRAIN
     name: str  # empty for the next free one
     recipe: Recipe
+
+
+class TrainGeneratorRequest(Request):
+    kind = JobKind.TRAIN_GENERATOR
+    name: str
+    recipe: GeneratorRecipe
 
 
 class EvaluateRequest(Request):

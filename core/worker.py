@@ -19,15 +19,20 @@ from core.jobs import (
     ImportRequest,
     JobKind,
     PredictRequest,
+    TrainGeneratorRequest,
     TrainRequest,
     end_job,
     enqueue,
 )
-from core.prediction.catalogue import load_model, new_name
+from core.model_folders import new_name
+from core.prediction.catalogue import load_model
 from core.prediction.evaluations import keep_scores, outside_workspace
 from core.prediction.scoring import score_model
 from core.prediction.stored_cases import predict_cases
+from core.report_training.planning import classifier_to_follow
+from core.report_training.testing import try_generator
 from core.workspace import Workspace
+from core.writing.generator import is_generator, load_generator
 from db import Job
 from domain.errors import CoxaError
 from domain.progress import Progress
@@ -136,9 +141,24 @@ def _train(workspace: Workspace, arguments: dict[str, Any], progress: _Reporter)
     return {"summary": f"Trained {model.name}. AUC on the {tested}: {model.card.figures['AUC']}."}
 
 
+def _train_generator(workspace: Workspace, arguments: dict[str, Any], progress: _Reporter) -> dict[str, Any]:
+    from core.report_training.training import train_generator  # imports PyTorch
+
+    request = TrainGeneratorRequest(**arguments)
+    folder = workspace.models / new_name(workspace.models, request.name or None, "generator")
+    model = classifier_to_follow(workspace, request.recipe)
+    generator = train_generator(workspace, folder, model, request.recipe, progress, progress.add_epoch)
+    enqueue(workspace, EvaluateRequest(model=generator.name))
+    return {"summary": f"Trained {generator.name}."}
+
+
 def _evaluate(workspace: Workspace, arguments: dict[str, Any], progress: Progress) -> dict[str, Any]:
     request = EvaluateRequest(**arguments)
     outside = outside_workspace(workspace, request.test_set) if request.test_set else None
+    if is_generator(workspace.models, request.model):
+        generator = load_generator(workspace.models, request.model)
+        written = try_generator(workspace, generator, outside=outside, progress=progress)
+        return {"summary": f"Tested {generator.name} on {counted(len(written.cases), 'case')}."}
     scores = score_model(
         workspace, load_model(workspace.models, request.model), outside=outside, progress=progress
     )
@@ -150,5 +170,6 @@ HANDLERS: dict[JobKind, Callable[[Workspace, dict[str, Any], _Reporter], dict[st
     JobKind.IMPORT: _import,
     JobKind.PREDICT: _predict,
     JobKind.TRAIN: _train,
+    JobKind.TRAIN_GENERATOR: _train_generator,
     JobKind.EVALUATE: _evaluate,
 }

@@ -7,7 +7,7 @@ from sqlalchemy import ForeignKey, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from db.base import Base, now
-from db.cases import Label
+from db.cases import Label, Text
 from domain.records import QuestionKind, StudyState
 
 
@@ -64,11 +64,13 @@ class Submission(Base):
     prediction_id: Mapped[int | None] = mapped_column(ForeignKey("predictions.id"), index=True)
     generated_text_id: Mapped[int | None] = mapped_column(ForeignKey("texts.id"), index=True)
     original_text_id: Mapped[int | None] = mapped_column(ForeignKey("texts.id"), index=True)
+    corrected_text_id: Mapped[int | None] = mapped_column(ForeignKey("texts.id"), index=True)
     correction_id: Mapped[int | None] = mapped_column(ForeignKey("labels.id"))
     created_at: Mapped[datetime] = mapped_column(default=now)
 
     answers: Mapped[list["Answer"]] = relationship(lazy="selectin")
     correction: Mapped[Label | None] = relationship(lazy="joined")
+    corrected_text: Mapped[Text | None] = relationship(foreign_keys=corrected_text_id)
 
 
 class Answer(Base):

@@ -1,4 +1,4 @@
-"""How to train a classifier."""
+"""How to train a classifier or a report generator."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -47,11 +47,25 @@ class Recipe:
     each_case_a_patient: bool = False
 
 
+class GeneratorMethod(StrEnum):
+    OURS = "ours"
+    PAALVAST = "paalvast"
+
+
+@dataclass(frozen=True)
+class GeneratorRecipe:
+    method: GeneratorMethod = GeneratorMethod.OURS
+    classifier: str | None = None  # by default the one that the workspace's cases get
+    epochs: int = 30
+    seed: int = 0
+    each_case_a_patient: bool = False
+
+
 class Epoch(NamedTuple):
     stage: str
     training_loss: float
     validation_loss: float
-    validation_auc: float
+    validation_auc: float | None
 
 
 OnEpoch: TypeAlias = Callable[[Epoch], None]

@@ -3,6 +3,7 @@
 from enum import StrEnum
 
 ORIGINAL, MODEL = "original", "model"  # as the source of a study's texts; any other names an outside system
+RAW = " (raw)"  # ends the source's name for the unchecked texts of one of Coxa's generators
 
 
 class Split(StrEnum):
@@ -27,7 +28,8 @@ class LabelSource(StrEnum):
 class TextKind(StrEnum):
     ORIGINAL = "original"
     GENERATED = "generated"
-    OUTSIDE = "outside"  # another system's output, from a table
+    CORRECTED = "corrected"  # a generated report, as a reviewer rewrote it
+    OUTSIDE = "outside"  # another system's output from a table, or a generator's raw output
     SHOWN = "shown"  # any of these, formatted and frozen for a study
 
 

@@ -26,6 +26,7 @@ class Look:
     cells: Array | None  # (classes, rows, columns)
     details: dict[Detail, Array]
     summary: Array  # of the whole film, to compare with the training films
+    encoding: Array  # for a report generator
 
 
 @dataclass(frozen=True)
@@ -38,13 +39,16 @@ class Classifier:
     def look(self, picture: Picture) -> Look:
         if NETWORK not in self.weights:
             return self.look_at_features(encode(self.backbone, picture, self.weights.get(ENCODER)))
-        logits, pooled = self._network(to_square(picture, self.backbone.input_side))
-        return Look(_with_none(logits[0]), None, {}, pooled[0])
+        logits, pooled, encoding = self._network(to_square(picture, self.backbone.input_side))
+        return Look(_with_none(logits[0]), None, {}, pooled[0], encoding[0])
 
     def look_at_features(self, features: Array) -> Look:
         film, cells, *details = (output[0] for output in self._network(features))
         by_detail = dict(zip(sorted(self.details), details, strict=True))
-        return Look(_with_none(film), _with_none(cells), by_detail, features[0].mean((1, 2)))
+        by_cell, evidence = features[0].reshape(features.shape[1], -1), cells.max(axis=0).ravel()
+        summary, at_evidence = by_cell.mean(1), by_cell @ Calibration().probabilities(evidence)
+        encoding = np.concatenate([summary, at_evidence], dtype=np.float32)
+        return Look(_with_none(film), _with_none(cells), by_detail, summary, encoding)
 
     def fuse(self, looks: Sequence[Look]) -> Array:
         """A case's logits, as in training: its most suspect view's, or for the paper's network the mean's."""

@@ -30,11 +30,12 @@ class PaperNetwork(nn.Module):
         )
         self.eval()
 
-    def forward(self, pictures: Tensor) -> tuple[Tensor, Tensor]:
-        """Each kind of fracture's logit against no fracture, and the pooled features."""
+    def forward(self, pictures: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """Each kind of fracture's logit against none; the pooled features; the last dense layer's."""
         pooled = self.pool(pictures)
-        logits = self.dense(pooled)
-        return logits[:, 1:] - logits[:, :1], pooled
+        encoding = self.dense[:-1](pooled)
+        logits = self.dense[-1](encoding)
+        return logits[:, 1:] - logits[:, :1], pooled, encoding
 
 
 def _dense(inputs: int) -> tuple[nn.Module, ...]:

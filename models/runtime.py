@@ -23,7 +23,7 @@ Build: TypeAlias = Callable[
     [], "torch.nn.Module"
 ]  # a module that states `in_channels`, and any fixed `input_side`
 
-GRAPH_FORMAT = 2  # raise it when a network's forward pass changes, so that cached graphs are made anew
+GRAPH_FORMAT = 3  # raise it when a network's forward pass changes, so that cached graphs are made anew
 TRACE_SIDE = 64
 
 

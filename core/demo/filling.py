@@ -27,10 +27,14 @@ class Population:
     cases: int
     language: Language = Language.ENGLISH
     scanner_link: float = 0.0
+    bilingual: bool = False  # the languages take turns
+
+    def language_of(self, index: int) -> Language:
+        return list(Language)[index % len(Language)] if self.bilingual else self.language
 
     def draw(self) -> list[SyntheticCase]:
         return [
-            draw_case(self.seed, index, language=self.language, scanner_link=self.scanner_link)
+            draw_case(self.seed, index, language=self.language_of(index), scanner_link=self.scanner_link)
             for index in range(self.cases)
         ]
 
@@ -55,7 +59,9 @@ def add_synthetic_cases(workspace: Workspace, population: Population, progress: 
         ):
             paths = [film.path for _, films in batch for film in films]
             run_import(
-                workspace, paths, entries=[_entry(case, films, population.language) for case, films in batch]
+                workspace,
+                paths,
+                entries=[_entry(case, films, population.language_of(case.index)) for case, films in batch],
             )
             for path in paths:
                 path.unlink()

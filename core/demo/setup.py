@@ -10,7 +10,7 @@ from core.prediction.stored_cases import predict_cases
 from core.workspace import KEY, Workspace
 from domain.findings import Language
 from domain.progress import Progress, silent
-from domain.recipe import Method, Recipe
+from domain.recipe import GeneratorRecipe, Method, Recipe
 
 # Different seeds, so that the demo's model has seen none of the demo's cases.
 TRAINING_SEED, DEMO_SEED = 1, 2
@@ -30,13 +30,18 @@ def prepare_demo(
 
 def train_demo_model(folder: Path, *, cases: int, progress: Progress = silent) -> Model:
     from core.prediction.training import train_classifier  # imports PyTorch
+    from core.report_training.training import train_generator
 
     with tempfile.TemporaryDirectory(prefix="coxa-demo-") as scratch:
         # The split follows the pseudonyms, so a fixed key makes the rebuild repeatable.
         Path(scratch, KEY).write_text("synthetic")
         workspace = Workspace(Path(scratch))
-        add_synthetic_cases(workspace, Population(TRAINING_SEED, cases), progress)
+        add_synthetic_cases(workspace, Population(TRAINING_SEED, cases, bilingual=True), progress)
         try:
-            return train_classifier(workspace, folder, DEMO_RECIPE, progress)
+            model = train_classifier(workspace, folder, DEMO_RECIPE, progress)
+            train_generator(
+                workspace, folder.with_name(f"{folder.name}-writer"), model, GeneratorRecipe(), progress
+            )
+            return model
         finally:
             workspace.engine.dispose()

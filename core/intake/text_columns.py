@@ -8,7 +8,7 @@ from pathlib import Path
 from core.tables import Row, Table, is_missing
 from core.tables.table import line_error
 from domain.errors import CoxaError
-from domain.records import MODEL, ORIGINAL
+from domain.records import MODEL, ORIGINAL, RAW
 from domain.wording import bare
 
 SYSTEM_COLUMNS = ("arm", "system", "model", "source", "writer")
@@ -57,7 +57,13 @@ class TextColumns:
                     )
                 if len(body) > MAX_TEXT:
                     raise line_error(table.name, row.line, f"the text is longer than {MAX_TEXT:,} characters")
-                yield row, f"{system} (table)" if bare(system) in (ORIGINAL, MODEL) else system, body
+                yield (
+                    row,
+                    f"{system} (table)"
+                    if bare(system) in (ORIGINAL, MODEL) or system.endswith(RAW)
+                    else system,
+                    body,
+                )
 
 
 def _holds_prose(table: Table, column: str) -> bool:

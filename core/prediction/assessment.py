@@ -13,12 +13,13 @@ from core.prediction.card import Card
 from core.prediction.catalogue import Model
 from core.prediction.details import Leaning, stated
 from core.prediction.pictures import MIN_SIDE, Examination
-from domain.findings import Findings, FractureType, Side
+from domain.findings import Findings, FractureType, Side, Statement
 from domain.verdicts import Conclusion, Verdict
 from models import FAMILIAR
 from models.classifier import Classifier, Look, fuse_detail
 from models.familiarity import Familiarity
 from models.features import Picture
+from models.runtime import Array
 from models.team import spread
 
 Tag = TypeVar("Tag")
@@ -43,6 +44,8 @@ class Assessment:
     probabilities: dict[str, float] = field(default_factory=dict)
     views: dict[int, ViewAssessment] = field(default_factory=dict)  # by position; refused films have none
     side_by_pixels: Side = Side.UNKNOWN  # what it would state without the headers
+    likeliest: Statement | None = None  # the findings, had it to choose where it is uncertain
+    encodings: Sequence[Array] = ()
 
 
 @lru_cache(4)
@@ -102,12 +105,18 @@ def _assess(examination: Examination, seen: dict[int, Look]) -> Assessment:
         leanings[detail] = Leaning(output.values[chances.argmax()], bool(chances.max() >= output.stated_from))
     views = {at: _view(look, card) for at, look in looks.items()}
     most_suspect_first = sorted(looks, key=lambda at: -looks[at].logits[1:].max())
-    statement = stated(fracture, leanings, [examination.sides[at] for at in most_suspect_first])
+    sides = [examination.sides[at] for at in most_suspect_first]
+    statement = stated(fracture, leanings, sides)
     conclusion = Conclusion(
         verdict, statement.findings, len(looks), _p_fracture(probabilities), grade=statement.grade
     )
     by_pixels = stated(fracture, leanings, [Side.UNKNOWN]).findings.side
-    return Assessment(model, conclusion, _by_class(probabilities, card), views, by_pixels)
+    chosen = card.classes[probabilities.argmax()] if fracture is FractureType.UNKNOWN else fracture
+    likeliest = stated(FractureType.NONE if verdict is Verdict.NOT_CLEARED else chosen, leanings, sides)
+    encodings = [look.encoding for look in looks.values()]
+    return Assessment(
+        model, conclusion, _by_class(probabilities, card), views, by_pixels, likeliest, encodings
+    )
 
 
 def _verdict(card: Card, p_fracture: float) -> Verdict:

@@ -1,25 +1,41 @@
-"""Which model a case gets."""
+"""Which model, and which report generator, a case gets."""
 
 from functools import cache, partial
 from pathlib import Path
 
 from core.prediction.catalogue import DEMO, STARTER, Model, load_model, model_names
+from core.reports.writer import WRITER
 from core.workspace import DATABASE, MODELS, Workspace, open_workspace
+from core.writing.generator import DEMO_WRITER, Generator, generator_names, load_generator
 from db import Setting
 from domain.errors import CoxaError
 
-ACTIVE_MODEL = "active model"
+ACTIVE_MODEL, ACTIVE_GENERATOR = "active model", "active generator"
 
 
 class ModelChoice:
-    """The named model; else the demo's for synthetic films, and the workspace's active one for real films."""
+    """The named model; else the demo's for synthetic films, and the workspace's active one for real films.
 
-    def __init__(self, workspace_folder: Path, named: str | None = None) -> None:
-        self._load = cache(partial(load_model, workspace_folder / MODELS))
-        self.named = self._load(named) if named else None
+    A named generator brings its own classifier.
+    """
+
+    def __init__(
+        self, workspace_folder: Path, named: str | None = None, generator: str | None = None
+    ) -> None:
+        trained = workspace_folder / MODELS
+        self._load = cache(partial(load_model, trained))
+        self._active, active = STARTER, WRITER
         # Predicting on loose files needs no workspace, and should not leave one behind.
-        exists = (workspace_folder / DATABASE).exists()
-        self._active = active_model(open_workspace(workspace_folder)) if exists else STARTER
+        if (workspace_folder / DATABASE).exists():
+            workspace = open_workspace(workspace_folder)
+            self._active, active = active_model(workspace), active_generator(workspace)
+        names = [generator] if generator else [active, DEMO_WRITER]
+        self.generators = [load_generator(trained, name) for name in names if name != WRITER]
+        self.named_generator = next(iter(self.generators), None) if generator else None
+        if self.named_generator:
+            self.named: Model | None = classifier_for(trained, self.named_generator, named)
+        else:
+            self.named = self._load(named) if named else None
 
     def candidates(self) -> list[Model]:
         return [self.for_case(synthetic=synthetic) for synthetic in (False, True)]
@@ -28,18 +44,48 @@ class ModelChoice:
         return self.named or self._load(DEMO if synthetic else self._active)
 
 
-def active_model(workspace: Workspace) -> str:
-    with workspace.read() as session:
-        setting = session.get(Setting, ACTIVE_MODEL)
-        return setting.value if setting else STARTER
-
-
-def activate_model(workspace: Workspace, name: str) -> None:
-    if name not in model_names(workspace.models):
+def classifier_for(trained: Path, generator: Generator, named: str | None = None) -> Model:
+    card = generator.card
+    model = load_model(trained, named or card.classifier)
+    if model.version != card.classifier_version:
         raise CoxaError(
-            f"There is no model '{name}' in {workspace.models}; train one, or copy its folder there."
+            f"The generator '{generator.name}' goes with version {card.classifier_version} of the model "
+            f"'{card.classifier}'; train one for '{model.name}' as it is now."
         )
-    if load_model(workspace.models, name).card.synthetic:
-        raise CoxaError(f"The model '{name}' was trained on synthetic films, so it cannot serve real ones.")
+    return model
+
+
+def active_model(workspace: Workspace) -> str:
+    return _setting(workspace, ACTIVE_MODEL) or STARTER
+
+
+def active_generator(workspace: Workspace) -> str:
+    return _setting(workspace, ACTIVE_GENERATOR) or WRITER
+
+
+def activate(workspace: Workspace, name: str) -> None:
+    """A model; or a generator, with its model; or the structured writer."""
+    settings, trained = {ACTIVE_MODEL: name}, workspace.models
+    if name == WRITER:
+        settings = {ACTIVE_GENERATOR: name}
+    elif name in generator_names(trained):
+        settings = {
+            ACTIVE_GENERATOR: name,
+            ACTIVE_MODEL: classifier_for(trained, load_generator(trained, name)).name,
+        }
+    if model := settings.get(ACTIVE_MODEL):
+        if model not in model_names(trained):
+            raise CoxaError(f"There is no model '{model}' in {trained}; train one, or copy its folder there.")
+        if load_model(trained, model).card.synthetic:
+            raise CoxaError(
+                f"The model '{model}' was trained on synthetic films, so it cannot serve real ones."
+            )
     with workspace.write() as session:
-        session.merge(Setting(name=ACTIVE_MODEL, value=name))
+        for setting, value in settings.items():
+            session.merge(Setting(name=setting, value=value))
+
+
+def _setting(workspace: Workspace, name: str) -> str | None:
+    with workspace.read() as session:
+        setting = session.get(Setting, name)
+        return setting.value if setting else None

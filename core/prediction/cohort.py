@@ -91,7 +91,7 @@ def _cohort(workspace: Workspace, session: Session, recipe: Recipe) -> Cohort:
         )
     patients = _patients(workspace, list(labelled), each_case_a_patient=recipe.each_case_a_patient)
     classes = _classes([(patients[case], fracture) for case, fracture in labelled.items()])
-    _deal(patients, labelled)
+    deal(patients, labelled)
 
     members, left_out = [], eligible.left_out
     for case in labelled:
@@ -145,7 +145,7 @@ def _as_class(fracture: FractureType, classes: tuple[FractureType, ...]) -> Frac
     return FractureType.UNSPECIFIED if FractureType.UNSPECIFIED in classes else None
 
 
-def _deal(patients: dict[Case, Patient], labelled: dict[Case, FractureType]) -> None:
+def deal(patients: dict[Case, Patient], labelled: dict[Case, FractureType]) -> None:
     """Gives each patient who has no part of the split yet one, for good."""
     stratum_of: dict[Patient, FractureType] = {}
     for case, fracture in labelled.items():

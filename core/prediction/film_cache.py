@@ -1,6 +1,7 @@
 """Training pictures and their features on disk, so that training again skips the slowest step."""
 
 import io
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,9 @@ from core.film_store import load_film
 from core.prediction.pictures import model_picture
 from core.workspace import Workspace
 from db import StoredFilm
+from models import ENCODER, NETWORK
 from models.backbone import Backbone
+from models.classifier import Classifier, Look
 from models.features import encode
 from models.training.examples import View
 
@@ -36,6 +39,16 @@ def with_features(backbone: Backbone, job: tuple[View, bool]) -> View:
         features=_features(backbone, view.picture, mirrored=False),
         mirrored_features=_features(backbone, view.picture, mirrored=True) if mirror_too else None,
     )
+
+
+def cached_looks(classifier: Classifier, views: Sequence[View]) -> list[Look]:
+    if classifier.weights.keys() & {ENCODER, NETWORK}:
+        return [classifier.look(np.load(view.picture)) for view in views]
+    features = (np.load(_features(classifier.backbone, view.picture, mirrored=False)) for view in views)
+    return [
+        classifier.look_at_features(each.transpose(2, 0, 1)[None].astype(np.float32, order="C"))
+        for each in features
+    ]
 
 
 def _features(backbone: Backbone, picture_file: Path, *, mirrored: bool) -> Path:

@@ -9,11 +9,11 @@ import numpy as np
 
 from core.prediction.card import DetailOutput
 from core.prediction.examples import Lessons
+from core.prediction.film_cache import cached_looks
 from core.stats import youden_threshold
 from core.stats.operating_points import sensitive_threshold
 from domain.findings import Detail
 from domain.progress import Progress, tracked
-from models import ENCODER
 from models.calibration import Calibration, fit_calibration
 from models.classifier import Classifier, Look, fuse_detail
 from models.familiarity import Familiarity
@@ -38,7 +38,12 @@ def learn_limits(classifier: Classifier, lessons: Lessons, sensitivity: float, p
     validation = lessons.validation
     examples = [*validation, *lessons.training[:: math.ceil(len(lessons.training) / FAMILIAR_CASES)]]
     looks = list(
-        tracked(spread(partial(_looks, classifier), examples), len(examples), "Calibrating", progress)
+        tracked(
+            spread(partial(cached_looks, classifier), (each.views for each in examples)),
+            len(examples),
+            "Calibrating",
+            progress,
+        )
     )
     unseen, seen = looks[: len(validation)], looks[len(validation) :]
     logits, labels = (
@@ -65,17 +70,6 @@ def learn_limits(classifier: Classifier, lessons: Lessons, sensitivity: float, p
             *(np.array([look.summary for case in part for look in case]) for part in (seen, unseen))
         ),
     )
-
-
-def _looks(classifier: Classifier, example: Example) -> list[Look]:
-    return [
-        classifier.look_at_features(
-            np.load(view.features).transpose(2, 0, 1)[None].astype(np.float32, order="C")
-        )
-        if view.features and ENCODER not in classifier.weights
-        else classifier.look(np.load(view.picture))
-        for view in example.views
-    ]
 
 
 def _detail_calibration(

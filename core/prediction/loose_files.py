@@ -10,7 +10,9 @@ from core.prediction.assessment import Assessment, assess_each, refused
 from core.prediction.choice import ModelChoice
 from core.prediction.details import header_side
 from core.prediction.pictures import Examination, model_picture
+from core.prediction.reporting import Report, structured_report, with_reports
 from domain.errors import CoxaError
+from domain.findings import Language
 from domain.progress import Progress, silent, tracked
 
 
@@ -18,6 +20,7 @@ from domain.progress import Progress, silent, tracked
 class LooseCase:
     files: list[Path]
     assessment: Assessment
+    report: Report
     unreadable: bool = False
 
 
@@ -28,7 +31,7 @@ class _Files:
 
 
 def predict_files(
-    paths: Sequence[Path], choice: ModelChoice, progress: Progress = silent
+    paths: Sequence[Path], choice: ModelChoice, language: Language, progress: Progress = silent
 ) -> Iterator[LooseCase]:
     """DICOM files of one study are one case; any other file is its own."""
     cases: dict[object, dict[Path, Header]] = {}
@@ -50,8 +53,10 @@ def predict_files(
         return files, Examination(model, pictures, sides, synthetic)
 
     assessed = assess_each(map_ahead(prepare, cases.values()), choice.candidates())
-    for files, assessment in tracked(assessed, len(cases), "Predicting", progress):
+    counted = tracked(assessed, len(cases), "Predicting", progress)
+    for files, assessment, report in with_reports(counted, choice.generators, lambda _: language):
         if files.read:
-            yield LooseCase(files.read, assessment)
+            yield LooseCase(files.read, assessment, report)
         for path, cause in files.faults.items():
-            yield LooseCase([path], refused(assessment.model, cause), unreadable=True)
+            refusal = refused(assessment.model, cause)
+            yield LooseCase([path], refusal, structured_report(refusal, language), unreadable=True)

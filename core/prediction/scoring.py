@@ -30,7 +30,7 @@ def score_model(
     workspace: Workspace, model: Model, *, outside: Workspace | None = None, progress: Progress = silent
 ) -> Scores:
     """On the workspace's test patients and those who came later, or on another workspace's cases."""
-    source, test_set = outside or workspace, _test_set(workspace, model, outside)
+    source, test_set = outside or workspace, unseen_cases(workspace, model, outside)
     if not test_set.cases:
         reasons = f" Left out: {tallied(test_set.left_out)}." if test_set.left_out else ""
         raise CoxaError(f"There is no labelled case that the model has not seen.{reasons}")
@@ -69,7 +69,7 @@ def as_scores(
     )
 
 
-def _test_set(workspace: Workspace, model: Model, outside: Workspace | None) -> Eligible:
+def unseen_cases(workspace: Workspace, model: Model, outside: Workspace | None) -> Eligible:
     def was_learnt_from(case: Case) -> bool:
         # Another workspace's split means something only for a public set that the model was trained on.
         split_applies = outside is None or case.dataset in model.card.datasets

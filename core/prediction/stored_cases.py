@@ -10,7 +10,7 @@ from core.parallel import batched, map_ahead
 from core.prediction.assessment import Assessment, assess_each
 from core.prediction.choice import ModelChoice
 from core.prediction.pictures import Examination
-from core.reports import writer
+from core.prediction.reporting import Report, with_reports
 from core.workspace import Workspace
 from db import Case, Prediction, Text, ViewPrediction
 from db.queries import current_prediction_id, film_count, lacks_prediction
@@ -27,21 +27,22 @@ CASES_A_QUERY = 100
 class PredictedCase:
     code: str
     assessment: Assessment
-    language: Language
+    report: Report
 
 
 def predict_cases(
     workspace: Workspace,
     *,
     model: str | None = None,
+    generator: str | None = None,
     language: Language | None = None,
     progress: Progress = silent,
 ) -> Iterator[PredictedCase]:
-    """Cases whose films have no prediction yet, and those that a given model or language would change.
+    """Cases with no prediction yet, and those that a given model, generator or language would change.
 
     Without a language, a report follows its case's original.
     """
-    choice = ModelChoice(workspace.folder, model)
+    choice = ModelChoice(workspace.folder, model, generator)
 
     faults: list[CoxaError] = []
 
@@ -57,27 +58,27 @@ def predict_cases(
     prepared = tracked(
         map_ahead(prepare, fetch_cases(workspace, case_ids)), len(case_ids), "Predicting", progress
     )
-    for case, assessment in assess_each(filter(None, prepared), choice.candidates()):
-        yield store_prediction(workspace, case, assessment, language)
+    assessed = assess_each(filter(None, prepared), choice.candidates())
+    for each in with_reports(assessed, choice.generators, lambda case: language or language_of(case)):
+        yield store_prediction(workspace, *each)
     if faults:
         raise CoxaError(f"{faults[0]} All but {counted(len(faults), 'case')} were predicted.")
 
 
+def language_of(case: Case) -> Language:
+    return (case.original.language if case.original else None) or Language.ENGLISH
+
+
 def store_prediction(
-    workspace: Workspace,
-    case: Case,
-    assessment: Assessment,
-    language: Language | None = None,
-    fold: int | None = None,
+    workspace: Workspace, case: Case, assessment: Assessment, report: Report, fold: int | None = None
 ) -> PredictedCase:
-    written_in = language or (case.original.language if case.original else None) or Language.ENGLISH
     with workspace.write() as session:
         # An import that ran meanwhile may have added to the case, or joined it to another.
         if session.scalar(select(film_count()).select_from(Case).where(Case.code == case.code)) == len(
             case.films
         ):
-            session.add(_as_row(case, assessment, written_in, fold))
-    return PredictedCase(case.code, assessment, written_in)
+            session.add(_as_row(case, assessment, report, fold))
+    return PredictedCase(case.code, assessment, report)
 
 
 def _pending(choice: ModelChoice, language: Language | None) -> Select[int]:
@@ -89,6 +90,11 @@ def _pending(choice: ModelChoice, language: Language | None) -> Select[int]:
         reasons.append((Prediction.model_version != choice.named.version) & ~out_of_fold)
         if choice.named.card.synthetic:  # its refusal would displace a real case's prediction
             query = query.where(Case.synthetic)
+    if generator := choice.named_generator:
+        serves = Text.language.in_(generator.card.languages) & (Text.version != generator.version)
+        reasons.append(
+            (Prediction.model_version == generator.card.classifier_version) & Prediction.texts.any(serves)
+        )
     if language:
         reasons.append(~Prediction.texts.any(Text.language == language))
     return query.where(film_count() > 0, or_(*reasons)).order_by(Case.code)
@@ -102,16 +108,8 @@ def fetch_cases(workspace: Workspace, case_ids: list[int]) -> Iterator[Case]:
         yield from cases
 
 
-def _as_row(case: Case, assessment: Assessment, language: Language, fold: int | None) -> Prediction:
+def _as_row(case: Case, assessment: Assessment, report: Report, fold: int | None) -> Prediction:
     model, conclusion = assessment.model, assessment.conclusion
-    report = Text(
-        case_id=case.id,
-        kind=TextKind.GENERATED,
-        writer=writer.WRITER,
-        version=writer.VERSION,
-        language=language,
-        body=writer.write_report(conclusion, language),
-    )
     views = [
         ViewPrediction(
             film_id=case.films[position].id,
@@ -136,5 +134,5 @@ def _as_row(case: Case, assessment: Assessment, language: Language, fold: int | 
         probabilities=assessment.probabilities,
         refusal=conclusion.refusal,
         views=views,
-        texts=[report],
+        texts=[Text(case_id=case.id, kind=TextKind.GENERATED, **report._asdict())],
     )

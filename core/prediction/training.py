@@ -14,8 +14,9 @@ from core.prediction.catalogue import Model
 from core.prediction.cohort import Cohort, folds, gather_cohort, preview_cohort
 from core.prediction.evaluations import keep_scores
 from core.prediction.learning import learn
+from core.prediction.reporting import structured_report
 from core.prediction.scoring import as_scores, assess_cases, score_model, scored_case
-from core.prediction.stored_cases import fetch_cases, store_prediction
+from core.prediction.stored_cases import fetch_cases, language_of, store_prediction
 from core.stats import Estimate
 from core.workspace import Workspace
 from db import Case
@@ -76,7 +77,9 @@ def _keep_out_of_fold(
     for case in fetch_cases(workspace, list(assessed)):
         number, as_assessed, assessment = assessed[case.id]
         if len(case.films) == len(as_assessed.films):
-            store_prediction(workspace, case, assessment, fold=number)
+            store_prediction(
+                workspace, case, assessment, structured_report(assessment, language_of(case)), number
+            )
     untested = Counter({"labelled only with a prediction in view": len(cohort.members) - len(out_of_fold)})
     cases = [scored_case(case, assessment) for _, case, assessment in out_of_fold]
     scores = as_scores(model, cases, cohort.left_out + untested, synthetic=cohort.synthetic)

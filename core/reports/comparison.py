@@ -1,10 +1,10 @@
 """Where two reports of one examination contradict each other."""
 
 from core.reports.reading import FINDING_NAMES, Reading
-from domain.findings import FractureType, Side
+from domain.findings import FractureType, Side, Statement
 
 
-def disagreements(first: Reading, second: Reading) -> tuple[str, ...]:
+def disagreements(first: Reading, second: Reading | Statement) -> tuple[str, ...]:
     """The findings that both state and that conflict. Saying less, or nothing, is no conflict."""
     one, other = first.findings, second.findings
     conflicts = (

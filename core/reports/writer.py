@@ -23,6 +23,9 @@ class Wording:
     # What is left undetermined, by whether the type and the side are known.
     undetermined: dict[tuple[bool, bool], str]
 
+    def report(self, findings: list[str], conclusion: str) -> str:
+        return f"{self.headings[0]}: {' '.join(findings)}\n{self.headings[1]}: {conclusion}"
+
 
 ENGLISH = Wording(
     headings=("Findings", "Conclusion"),
@@ -97,7 +100,7 @@ def write_report(conclusion: Conclusion, language: Language) -> str:
             sentences.append(wording.undetermined[known])
         if findings.arthrosis is not None:
             sentences.append(wording.arthrosis[findings.arthrosis])
-    return f"{wording.headings[0]}: {' '.join(sentences)}\n{wording.headings[1]}: {concluded}"
+    return wording.report(sentences, concluded)
 
 
 def _name_fracture(findings: Findings, wording: Wording) -> str:

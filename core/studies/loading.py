@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from core.reports.sections import narrative
 from core.studies.design.formatting import shown
 from core.studies.protocol import ATTENTION, ORIGINAL, Design, Protocol
 from core.studies.record import ItemRecord, Rater, Rating, ShownText, StudyRecord
@@ -15,7 +16,7 @@ from core.studies.stored import IS_LAST_WORD, in_state, item_code, last_words, p
 from core.workspace import Workspace
 from db import Case, Coding, Item, ItemText, Patient, Question, Study, Submission, Task, Text
 from domain.findings import FractureType
-from domain.records import StudyState
+from domain.records import StudyState, TextKind
 
 
 def load_record(workspace: Workspace, study: Study) -> StudyRecord:
@@ -97,6 +98,14 @@ def _items(session: Session, study: Study, protocol: Protocol, *, unblinded: boo
         .where(Item.study_id == study.id)
         .order_by(Item.number)
     )
+    reports = select(Text.case_id, Text.body).where(
+        Text.kind == TextKind.ORIGINAL, Text.case_id.in_(select(Item.case_id).filter_by(study_id=study.id))
+    )
+    originals = {}
+    if unblinded and protocol.arms:
+        originals = dict(
+            session.execute(reports.where(Text.created_at <= study.opened_at).order_by(Text.id)).all()
+        )
     items = {}
     for row in session.execute(rows):
         known = row.finding is not FractureType.UNKNOWN
@@ -107,6 +116,7 @@ def _items(session: Session, study: Study, protocol: Protocol, *, unblinded: boo
             "truth": row.finding.is_fracture if known else None,
             "copied": row.copied,
             "texts": texts[row.id],
+            "original": narrative(originals.get(row.case_id, "")),
         }
         names = (item_code(row.number), row.code, row.patient or row.code)
         items[row.id] = ItemRecord(*names, synthetic=row.synthetic, **(telling if unblinded else {}))

@@ -32,6 +32,7 @@ class ItemRecord:
     copied: bool = False  # its text repeats another patient's report, which a model may have learnt
     synthetic: bool = False
     texts: Sequence[ShownText] = ()  # in the order shown
+    original: str = ""  # the findings and conclusion of the case's report when the study opened, shown or not
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,18 +3,18 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import nn
 
-from models.training.examples import Example
+Item = TypeVar("Item")
 
 WARM_UP = 0.15  # of all steps
 
 
-class Learner(nn.Module, ABC):
+class Learner(nn.Module, ABC, Generic[Item]):
     """Called on a batch, it gives the loss."""
 
     stage: str
@@ -23,21 +23,14 @@ class Learner(nn.Module, ABC):
     averaged_epochs: float = 0  # the weights kept are a running average over about this many
 
     @abstractmethod
-    def load(self, examples: Sequence[Example], random: np.random.Generator | None) -> dict[str, Any]:
+    def load(self, examples: Sequence[Item], random: np.random.Generator | None) -> dict[str, Any]:
         """A batch, augmented if there is a `random`."""
 
     @abstractmethod
     def optimiser(self) -> torch.optim.Optimizer: ...
 
-    @abstractmethod
-    def validate(self, batch: dict[str, Any]) -> tuple[Tensor, Tensor]:
-        """The cases' logits, and anything of the loss that those logits do not give."""
-
-    def an_epoch_of(self, examples: Sequence[Example]) -> list[Example]:
+    def an_epoch_of(self, examples: Sequence[Item]) -> list[Item]:
         return list(examples)
-
-    def validation_loss(self, logits: Tensor, labels: Tensor) -> float:
-        return 0.0
 
     def pace(self, done: float) -> float:
         """The share of the learning rate, once this share of the steps is done."""
@@ -45,7 +38,10 @@ class Learner(nn.Module, ABC):
             return done / WARM_UP
         return (1 + math.cos(math.pi * (done - WARM_UP) / (1 - WARM_UP))) / 2
 
+    def notes_on(self, batch: dict[str, Any]) -> list[Any]:
+        """What `judge` needs to know of a validation batch."""
+        return [self(batch).item()]
 
-def with_none(logits: Tensor) -> Tensor:
-    """With "no fracture" put in front, at a logit of zero."""
-    return nn.functional.pad(logits, (1, 0))
+    def judge(self, notes: list[Any]) -> tuple[float, float | None]:
+        """The validation loss, and any AUC."""
+        return float(np.mean(notes)), None

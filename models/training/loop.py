@@ -12,7 +12,6 @@ import numpy as np
 import torch
 from accelerate import Accelerator
 from accelerate.utils import gather_object, send_to_device
-from scipy.stats import mannwhitneyu
 from torch.utils.data import DataLoader
 
 from domain.errors import CoxaError
@@ -21,18 +20,17 @@ from domain.recipe import Epoch, OnEpoch, unwatched
 from models.runtime import cpu_has_bf16, has_accelerator
 from models.team import have_others_run
 from models.training.checkpoint import resume_run, save_run
-from models.training.examples import Example
 from models.training.learner import Learner
 
-AnyLearner = TypeVar("AnyLearner", bound=Learner)
+AnyLearner = TypeVar("AnyLearner", bound=Learner[Any])
 
 LOADERS = 4  # processes that keep a GPU fed
 
 
 @dataclass(frozen=True)
 class Run:
-    training: Sequence[Example]
-    validation: Sequence[Example]
+    training: Sequence[Any]
+    validation: Sequence[Any]
     epochs: int
     seed: int
     checkpoint: Path
@@ -99,7 +97,11 @@ def _epochs_since_best(history: list[Epoch]) -> int:
 
 
 def _shuffled(
-    accelerator: Accelerator, learner: Learner, examples: Sequence[Example], steps: int, seed: tuple[int, int]
+    accelerator: Accelerator,
+    learner: Learner[Any],
+    examples: Sequence[Any],
+    steps: int,
+    seed: tuple[int, int],
 ) -> Iterator[dict[str, Any]]:
     """This process's batches. The first examples fill up the last, so that all take as many steps."""
     shape = (steps, accelerator.num_processes, learner.batch_size)
@@ -113,37 +115,33 @@ def _shuffled(
     return _loaded(accelerator, learner, batches)
 
 
-def _loaded(accelerator: Accelerator, learner: Learner, batches: Any) -> Iterator[dict[str, Any]]:
+def _loaded(accelerator: Accelerator, learner: Learner[Any], batches: Any) -> Iterator[dict[str, Any]]:
     workers = LOADERS if accelerator.device.type == "cuda" else 0
     for batch in DataLoader(batches, None, collate_fn=partial(_load, learner), num_workers=workers):
         yield send_to_device(batch, accelerator.device)
 
 
-def _load(learner: Learner, batch: Any) -> dict[str, Any]:
+def _load(learner: Learner[Any], batch: Any) -> dict[str, Any]:
     return learner.load(*batch)
 
 
 @torch.no_grad()
-def _validate(accelerator: Accelerator, learner: Learner, examples: Sequence[Example]) -> tuple[float, float]:
-    """The loss and the AUC."""
+def _validate(
+    accelerator: Accelerator, learner: Learner[Any], examples: Sequence[Any]
+) -> tuple[float, float | None]:
+    """The loss, and any AUC."""
     own, size = examples[accelerator.process_index :: accelerator.num_processes], learner.batch_size
     batches = [(own[start : start + size], None) for start in range(0, len(own), size)]
     with accelerator.autocast():
-        outputs = [learner.validate(batch) for batch in _loaded(accelerator, learner, batches)]
-    rows = [(row, loss.item()) for logits, loss in outputs for row in logits.float().tolist()]
-    everyone = gather_object([(example.label, *row) for example, row in zip(own, rows, strict=True)])
-    labels, logits, losses = map(torch.tensor, zip(*everyone, strict=True))
-    if not logits.isfinite().all():
+        notes = [note for batch in _loaded(accelerator, learner, batches) for note in learner.notes_on(batch)]
+    loss, auc = learner.judge(gather_object(notes))
+    if not math.isfinite(loss):
         raise CoxaError("Training has diverged; try another backbone or seed.")
-    scores, fractured = logits.logsumexp(1).numpy(), labels.numpy() > 0
-    auc = mannwhitneyu(scores[fractured], scores[~fractured]).statistic / (
-        fractured.sum() * (~fractured).sum()
-    )
-    return learner.validation_loss(logits, labels) + losses.mean().item(), float(auc)
+    return loss, auc
 
 
 @torch.no_grad()
-def _follow(average: Learner, learner: Learner, *, rate: float) -> None:
+def _follow(average: Learner[Any], learner: Learner[Any], *, rate: float) -> None:
     for slow, fast in zip(average.parameters(), learner.parameters(), strict=True):
         if fast.requires_grad:
             slow.lerp_(fast, rate)

@@ -19,8 +19,8 @@ from models.features import to_input
 from models.networks import NEVER, Encoder, Head, top_mean
 from models.runtime import Array
 from models.training.augmenting import random_warp, reexposed, warped
+from models.training.classifying import Classifying, with_none
 from models.training.examples import Example, View
-from models.training.learner import Learner, with_none
 
 WEIGHT_DECAY = 0.05
 SAMPLE_CASES = 200  # enough to learn each channel's mean and spread
@@ -28,7 +28,7 @@ UNKNOWN = -100  # a target that PyTorch skips
 DETAIL_WEIGHT = 0.25  # in the validation loss, where the fracture itself should choose the epoch
 
 
-class HeadLearner(Learner):
+class HeadLearner(Classifying):
     stage = "Training the head"
     batch_size = 16
     averaged_epochs = 2.0
@@ -84,7 +84,7 @@ class HeadLearner(Learner):
         cases, _, detail_loss = self._outputs(batch)
         return cases, DETAIL_WEIGHT * detail_loss
 
-    def validation_loss(self, logits: Tensor, labels: Tensor) -> float:
+    def loss_of(self, logits: Tensor, labels: Tensor) -> float:
         """As calibration will leave it."""
         return fit_calibration(with_none(logits).numpy(), labels.numpy())[1]
 

@@ -14,14 +14,14 @@ from models.features import to_square
 from models.paper_network import PaperNetwork
 from models.runtime import Array
 from models.training.augmenting import random_warp, warped
+from models.training.classifying import Classifying, with_none
 from models.training.examples import Example, View
-from models.training.learner import Learner, with_none
 
 LEARNING_RATE = 1e-5
 DEGREES, SHEAR, KEPT_AREA = 40, 0.2, 0.8
 
 
-class PaperLearner(Learner):
+class PaperLearner(Classifying):
     stage = "Training"
     batch_size = 4
     patience = 7
@@ -38,16 +38,17 @@ class PaperLearner(Learner):
         return {
             "pictures": torch.from_numpy(np.stack(pictures))[:, None],
             "views": [len(example.views) for example in examples],
-            "labels": torch.tensor([example.label for example in examples for _ in example.views]),
+            "labels": torch.tensor([example.label for example in examples]),
         }
 
     def forward(self, batch: dict[str, Any]) -> Tensor:
         return functional.cross_entropy(with_none(self.network(batch["pictures"])[0]), batch["labels"])
 
     def validate(self, batch: dict[str, Any]) -> tuple[Tensor, Tensor]:
+        labels = batch["labels"].repeat_interleave(batch["labels"].new_tensor(batch["views"]))
         views = with_none(self.network(batch["pictures"])[0].float())
         cases = torch.stack([each.mean(0) for each in torch.split(views.softmax(1), batch["views"])]).log()
-        return cases[:, 1:] - cases[:, :1], functional.cross_entropy(views, batch["labels"])
+        return cases[:, 1:] - cases[:, :1], functional.cross_entropy(views, labels)
 
     def optimiser(self) -> torch.optim.Optimizer:
         return torch.optim.Adam(self.parameters(), LEARNING_RATE, fused=True)

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from core.reading.embedding import suggested_kinds
 from core.reading.listing import unknown_headers
 from core.reading.site import install_radlex, own_headers, radlex_file, set_header
 from core.reports.headers import SectionKind
@@ -23,6 +24,7 @@ def render(person: Person) -> None:
             "labels/headers.html",
             key="headers",
             candidates=candidates[:CANDIDATES_SHOWN],
+            suggested=suggested_kinds(workspace.folder, dict(candidates[:CANDIDATES_SHOWN])),
             fallen=len(cases),
             own=own_headers(workspace.folder),
             kinds=list(SectionKind),

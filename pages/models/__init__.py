@@ -1,20 +1,30 @@
-"""The Models page: what each model is worth here, and training a new one."""
+"""The Models page: what each classifier and report generator is worth here, and training a new one."""
 
 import streamlit as st
 
-from core.jobs import JobKind
+from core.jobs import RESUMABLE
 from domain.people import Person, Right
-from pages.models import inspecting, training
+from pages.models import generators, inspecting, training
 from pages.widgets.activity import activity
 from pages.widgets.markup import showing_refusals
 
+SECTIONS = {
+    "Classifiers": (inspecting.render, training.form),
+    "Report generators": (generators.render, generators.form),
+}
+
 
 def render(person: Person) -> None:
-    st.title("Models", anchor=False)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title("Models", anchor=False)
+        chosen = st.segmented_control(
+            "Section", list(SECTIONS), default="Classifiers", label_visibility="collapsed"
+        )
+    inspect, training_form = SECTIONS[chosen or "Classifiers"]
     models, work = st.columns([5, 2], gap="large")
     with work:
-        training.form()
+        training_form()
     with models, showing_refusals("refused"):
-        inspecting.render(person)
+        inspect(person)
     with work:
-        activity(Right.TRAIN, (JobKind.TRAIN, JobKind.EVALUATE), "Training and testing")
+        activity(Right.TRAIN, RESUMABLE, "Training and testing")

@@ -1,49 +1,35 @@
 """The list of models and, for the chosen one, its card, its figures and its errors."""
 
-from pathlib import Path
-
 import streamlit as st
 
-from core import jobs
 from core.evaluation.scores import Scores
-from core.prediction.catalogue import Model, usable_models
-from core.prediction.choice import activate_model, active_model
-from core.prediction.evaluations import error_gallery, kept_scores, outside_workspace
+from core.model_folders import usable
+from core.prediction.catalogue import Model, load_model, model_names
+from core.prediction.choice import activate, active_model
+from core.prediction.evaluations import error_gallery, kept_scores
 from core.workspace import open_workspace
 from domain.people import Person
+from pages.models import testing
 from pages.widgets.document import document
 from pages.widgets.markup import markup
 
 
 def render(person: Person) -> None:
     workspace = open_workspace()
-    (models, faults), active = usable_models(workspace.models), active_model(workspace)
+    (models, faults), active = usable(workspace.models, model_names, load_model), active_model(workspace)
     chosen = models.get(st.session_state.get("model", active)) or next(iter(models.values()))
     click = markup(
         "models/list.html", key="models", models=models, faults=faults, active=active, chosen=chosen
     )
     if click and click.action == "use":
-        activate_model(workspace, click.value)
+        activate(workspace, click.value)
     if click:
         st.session_state.model = click.value
         st.rerun()
     markup("models/card.html", key="card", model=chosen)
-    _testing(chosen)
+    testing.form(chosen.name)
     if evaluations := kept_scores(workspace, chosen):
         _evaluation(person, evaluations, [model for model in models.values() if model is not chosen])
-
-
-def _testing(model: Model) -> None:
-    workspace = open_workspace()
-    with st.form("test", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-        folder = st.text_input(
-            "Test set", placeholder="This workspace's unseen cases, or another workspace's folder"
-        ).strip(' "')
-        if not st.form_submit_button("Test this model"):
-            return
-    test_set = outside_workspace(workspace, Path(folder)).folder if folder else None
-    jobs.enqueue(workspace, jobs.EvaluateRequest(model=model.name, test_set=test_set))
-    jobs.start_worker(workspace)
 
 
 def _evaluation(person: Person, evaluations: dict[str, Scores], others: list[Model]) -> None:

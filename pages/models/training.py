@@ -1,7 +1,7 @@
 import streamlit as st
 
 from core import jobs
-from core.prediction.catalogue import new_name
+from core.model_folders import new_name
 from core.prediction.cohort import preview_cohort
 from core.workspace import open_workspace
 from domain.recipe import FOLDS, INPUT_SIDES, Method, Recipe

@@ -39,3 +39,19 @@ def labelled(workspace, source, labels, *, start=0, patients=True):
     rows = [[f"{number}.png", number if patients else "", label] for number, label in numbered]
     films = [marked_film(source / f"{number}.png", number, label) for number, label in numbered]
     run_import(workspace, films, table(source / "t.csv", ["file", "patient_id", "fracture"], *rows))
+
+
+REPORTS = {
+    "none": "Findings: No fracture is visible. Conclusion: No fracture.",
+    "neck": "Findings: A clear fracture runs through the femoral neck. Osteopenia. Fracture as on 12 March. "
+    "Fracture shown to Okafor. Conclusion: Subcapital fracture.",
+    "trochanteric": "Findings: A clear fracture runs through the trochanteric region. "
+    "Conclusion: Pertrochanteric fracture.",
+}
+
+
+def reported(workspace, source, count=90):
+    kinds = list(enumerate(list(REPORTS) * (count // 3)))
+    films = [marked_film(source / f"{number}.png", number, kind) for number, kind in kinds]
+    rows = ([f"{number}.png", number, REPORTS[kind]] for number, kind in kinds)
+    run_import(workspace, films, table(source / "t.csv", ["file", "patient_id", "report"], *rows))

@@ -9,8 +9,9 @@ from core.demo.setup import prepare_demo
 from core.demo.synthetic import draw_case, write_films
 from core.imaging import read_radiograph
 from core.intake import run_import
+from core.model_folders import SHIPPED
 from core.prediction.assessment import classifier_of
-from core.prediction.catalogue import SHIPPED, load_model
+from core.prediction.catalogue import load_model
 from core.prediction.stored_cases import predict_cases
 from domain.errors import CoxaError
 from domain.findings import Language

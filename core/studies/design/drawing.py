@@ -8,8 +8,9 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session, selectinload
 
 from core.reports.sections import Headers
+from core.stats.similarity import plain_words
 from core.studies.design import advice
-from core.studies.design.formatting import frozen, words
+from core.studies.design.formatting import frozen
 from core.studies.design.pool import Source, gather_pool
 from core.studies.design.sampling import Pick, draw_sample
 from core.studies.protocol import ORIGINAL, Design, Formatting, Protocol
@@ -110,7 +111,7 @@ def _copies(session: Session, picks: Sequence[Pick], headers: Headers) -> set[in
     """The numbers of the items whose generated text is another case's report, outside the test patients."""
 
     def wording(body: str) -> tuple[str, ...]:
-        return tuple(words(frozen(body, Formatting.UNIFORM, headers)))
+        return tuple(plain_words(frozen(body, Formatting.UNIFORM, headers)))
 
     generated = [
         (number, pick.case.case_id, wording(pick.case.texts[arm.source].body))

@@ -33,10 +33,6 @@ def shown(stored: str, formatting: Formatting) -> str:
     return _PUNCTUATION.sub("", stored).lower() if formatting is Formatting.PLAIN else stored
 
 
-def words(text: str) -> list[str]:
-    return re.findall(r"\w+", text.casefold())
-
-
 def _as_sentences(passage: str) -> str:
     passage = " ".join(passage.split())
     shouted = passage.isupper() and len(passage.split()) > 2  # fewer words may be an abbreviation

@@ -9,13 +9,13 @@ import numpy as np
 
 from core.stats import auc
 from core.stats.intervals import Z
-from core.studies.design.formatting import words
+from core.stats.similarity import plain_words
 
 TELLING_AUC = 0.65
 TELLING_SHARE, TELLING_ERRORS = 0.5, 3.5  # many words are tried, so chance gets a wide berth
 WORDS_NAMED = 5
 SURFACE: dict[str, Callable[[str], float]] = {
-    "words": lambda text: len(words(text)),
+    "words": lambda text: len(plain_words(text)),
     "sentences": lambda text: len(re.findall(r"[.!?](?:\s|$)", text)),
     "lines": lambda text: text.count("\n") + 1,
     "digits": lambda text: sum(map(str.isdigit, text)),
@@ -50,7 +50,7 @@ def _separation(first: Sequence[float], second: Sequence[float]) -> float:
 
 def _telling_words(first: Sequence[str], second: Sequence[str]) -> list[str]:
     in_first, in_second = (
-        Counter(word for text in arm for word in set(words(text))) for arm in (first, second)
+        Counter(word for text in arm for word in set(plain_words(text))) for arm in (first, second)
     )
     by_chance = TELLING_ERRORS * math.sqrt(0.25 / len(first) + 0.25 / len(second))
     gaps = {

@@ -14,7 +14,8 @@ from core.reading.site import read_stored
 from core.reports import writer
 from core.reports.reader import Reader, Reading
 from core.reports.sections import Headers
-from core.studies.design.formatting import frozen, words
+from core.stats.similarity import plain_words
+from core.studies.design.formatting import frozen
 from core.studies.protocol import MODEL, ORIGINAL, Design, Formatting, Protocol
 from db import Case, Label, Patient, Prediction, StoredFilm, Text
 from db.queries import current_prediction_id
@@ -42,7 +43,7 @@ class Source:
 
     @cached_property
     def length(self) -> int:
-        return len(words(self.formatted))
+        return len(plain_words(self.formatted))
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,7 @@ from core.studies.results.sample import Study
 from core.studies.results.section import table
 from core.studies.results.statistical_methods import departures, statistics_used
 from core.studies.results.wording import listed
-from domain.records import QuestionKind
+from domain.records import RAW, QuestionKind
 from domain.wording import counted
 
 ELSEWHERE = (
@@ -119,7 +119,11 @@ def _sampling(protocol: Protocol) -> Iterator[str]:
         yield "Template-written reports were left out."
     if protocol.shows_model_output:
         yield "Coxa's model was used only for patients outside its training, tuning and calibration."
-    if outside := dict.fromkeys(f"'{arm.source}'" for arm in protocol.arms if arm.source not in SOURCES):
+    if outside := dict.fromkeys(
+        f"'{arm.source}'"
+        for arm in protocol.arms
+        if arm.source not in SOURCES and not arm.source.endswith(RAW)
+    ):
         yield f"Whether these patients served to train or tune {listed(outside)} is not known to Coxa."
 
 

@@ -7,6 +7,7 @@ from core.documents import Block, Document, Heading, Paragraph
 from core.studies.protocol import Design
 from core.studies.record import StudyRecord
 from core.studies.results.agreement import agreement_section
+from core.studies.results.automatic_scores import automatic_scores_section
 from core.studies.results.classical import classical_section
 from core.studies.results.comments import comment_tables
 from core.studies.results.comparison import comparison_section
@@ -79,6 +80,7 @@ def _sections(study: Study) -> list[Section]:
         majority_section(study),
         agreement_section(study),
         classical_section(study),
+        automatic_scores_section(study),
     ]
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 
 from core.studies.protocol.questions import MAX_TEXT, storable
-from db import Answer, Prediction, Question, Study, Submission
+from db import Answer, Prediction, Question, Study, Submission, Text
 from domain.errors import CoxaError
 from domain.findings import Findings, FractureType, Side
 from domain.records import QuestionKind
 
-FRACTURE_FIELD, SIDE_FIELD = "corrected_fracture", "corrected_side"
+FRACTURE_FIELD, SIDE_FIELD, REPORT_FIELD = "corrected_fracture", "corrected_side", "corrected_report"
 CORRECTIONS = tuple(kind for kind in FractureType if kind is not FractureType.UNKNOWN)
 SIDES = tuple(side for side in Side if side is not Side.UNKNOWN)
 
@@ -33,9 +33,17 @@ def read_correction(fields: Mapping[str, str]) -> Findings | None:
     return Findings(kind, Side(side) if side and kind.is_fracture else Side.UNKNOWN)
 
 
+def read_corrected_report(fields: Mapping[str, str], generated: Text | None) -> str | None:
+    """The form always sends the report, so one that differs only in spacing was left alone."""
+    body = storable(fields.get(REPORT_FIELD, "")).strip()
+    return body if generated and body and body.split() != generated.body.split() else None
+
+
 def as_fields(submission: Submission, study: Study) -> dict[str, str]:
     keys = {question.id: question.key for question in study.questions}
     fields = {keys[answer.question_id]: answer.text or str(answer.number) for answer in submission.answers}
+    if submission.corrected_text:
+        fields[REPORT_FIELD] = submission.corrected_text.body
     if label := submission.correction:
         fields[FRACTURE_FIELD] = label.fracture.value
         if label.side is not Side.UNKNOWN:
@@ -45,7 +53,11 @@ def as_fields(submission: Submission, study: Study) -> dict[str, str]:
 
 def known_fields(fields: Mapping[str, str], study: Study, *, scales: bool = True) -> dict[str, str]:
     asked = (question.key for question in study.questions if scales or question.kind is QuestionKind.TEXT)
-    return {name: storable(fields[name]) for name in (*asked, FRACTURE_FIELD, SIDE_FIELD) if fields.get(name)}
+    return {
+        name: storable(fields[name])
+        for name in (*asked, FRACTURE_FIELD, SIDE_FIELD, REPORT_FIELD)
+        if fields.get(name)
+    }
 
 
 def _answer(question: Question, field: str) -> Answer | None:

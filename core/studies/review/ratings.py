@@ -17,7 +17,7 @@ from domain.people import Person
 from domain.records import QuestionKind
 from domain.verdicts import Verdict
 
-Generated, Original = aliased(Text), aliased(Text)
+Generated, Original, Corrected = aliased(Text), aliased(Text), aliased(Text)
 
 # The columns before and after the answers, each with its meaning for the codebook.
 LEADING = {
@@ -39,6 +39,7 @@ TRAILING = {
     "original_report": (Original.body, "The original report, as it was shown"),
     "revision": (Submission.revision, "How often the reviewer had saved this case, this time included"),
     "saved_at_utc": (Submission.created_at, "When it was saved, in UTC"),
+    "corrected_report": (Corrected.body, "The generated report as the reviewer rewrote it, if they did"),
 }
 
 
@@ -73,6 +74,7 @@ def ratings_sheet(workspace: Workspace, person: Person | None = None, *, newest:
         .outerjoin(Label, Submission.correction_id == Label.id)
         .outerjoin(Generated, Submission.generated_text_id == Generated.id)
         .outerjoin(Original, Submission.original_text_id == Original.id)
+        .outerjoin(Corrected, Submission.corrected_text_id == Corrected.id)
         .where(Submission.id.in_(chosen))
         .order_by(Submission.id)
     )

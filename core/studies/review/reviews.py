@@ -9,7 +9,16 @@ from sqlalchemy.orm import Session, selectinload
 from core.labels import new_label
 from core.reading.marking import Disagreement, disagreement
 from core.reading.site import site_reader
-from core.studies.review.form import as_fields, known_fields, questions_about, read_answers, read_correction
+from core.studies.protocol.questions import MAX_TEXT
+from core.studies.review.form import (
+    REPORT_FIELD,
+    as_fields,
+    known_fields,
+    questions_about,
+    read_answers,
+    read_corrected_report,
+    read_correction,
+)
 from core.studies.review.study import review_study
 from core.studies.running.blinding import require_visible
 from core.workspace import Workspace
@@ -18,7 +27,7 @@ from db.queries import hidden_cases
 from domain.errors import CoxaError
 from domain.findings import Findings, FractureType
 from domain.people import Person, Right
-from domain.records import LabelSource
+from domain.records import LabelSource, TextKind
 
 
 @dataclass(frozen=True)
@@ -61,7 +70,7 @@ def open_review(workspace: Workspace, person: Person, code: str) -> Review:
         latest, draft = _latest(session, own), session.get(Draft, own)
 
         def still_valid(fields: Mapping[str, str], prediction_id: int | None) -> dict[str, str]:
-            """A new prediction is rated afresh, but the comment and the correction stay."""
+            """A new prediction is rated afresh, but the comment and the corrections stay."""
             return known_fields(fields, study, scales=prediction_id == shown.prediction_id)
 
         saved_fields = still_valid(as_fields(latest, study), latest.prediction_id) if latest else {}
@@ -93,7 +102,8 @@ def save_draft(workspace: Workspace, person: Person, shown: Shown, fields: Mappi
         own = {"case_id": case.id, "user_id": person.id, "study_id": study.id}
         session.execute(delete(Draft).filter_by(**own))
         if fields is not None:
-            session.add(Draft(**own, prediction_id=shown.prediction_id, fields=known_fields(fields, study)))
+            edited = {**fields, REPORT_FIELD: read_corrected_report(fields, _generated(case, shown)) or ""}
+            session.add(Draft(**own, prediction_id=shown.prediction_id, fields=known_fields(edited, study)))
 
 
 def submit_review(workspace: Workspace, person: Person, shown: Shown, fields: Mapping[str, str]) -> None:
@@ -107,7 +117,8 @@ def submit_review(workspace: Workspace, person: Person, shown: Shown, fields: Ma
             read_correction(fields),
         )
         latest = _latest(session, own)
-        if not (answers or correction or latest):
+        rewritten = _rewritten(case, shown, fields)
+        if not (answers or correction or rewritten or latest):
             raise CoxaError("There is nothing to save yet: write a comment, or state the finding.")
         session.execute(delete(Draft).filter_by(**own))
 
@@ -122,6 +133,7 @@ def submit_review(workspace: Workspace, person: Person, shown: Shown, fields: Ma
             prediction_id=shown.prediction_id,
             generated_text_id=shown.generated_text_id,
             original_text_id=shown.original_text_id,
+            corrected_text=rewritten,
             answers=answers,
             correction=correction and label(correction),
         )
@@ -133,6 +145,20 @@ def submit_review(workspace: Workspace, person: Person, shown: Shown, fields: Ma
             withdrawal.saw_model = latest.correction.saw_model  # so that it counts wherever that one did
             session.add(withdrawal)
         session.add(submission)
+
+
+def _generated(case: Case, shown: Shown) -> Text | None:
+    return next((text for text in case.texts if text.id == shown.generated_text_id), None)
+
+
+def _rewritten(case: Case, shown: Shown, fields: Mapping[str, str]) -> Text | None:
+    generated = _generated(case, shown)
+    if generated is None or (body := read_corrected_report(fields, generated)) is None:
+        return None
+    if len(body) > MAX_TEXT:
+        raise CoxaError(f"The corrected report is longer than {MAX_TEXT:,} characters.")
+    author = {"writer": f"reviewer {shown.user_id}", "version": generated.version}
+    return Text(case_id=case.id, kind=TextKind.CORRECTED, language=generated.language, body=body, **author)
 
 
 def _disagreement(

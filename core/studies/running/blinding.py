@@ -22,6 +22,11 @@ def require_visible(session: Session, person: Person, case_ids: Select[int] | li
         )
 
 
+def is_blinded(workspace: Workspace, person: Person) -> bool:
+    with workspace.read() as session:
+        return session.scalar(blinded_parts(person.id).limit(1)) is not None
+
+
 def require_insight(workspace: Workspace, person: Person, study: Study) -> None:
     """Before a researcher is shown a study's texts, answers or results."""
     person.require(Right.STUDY)

@@ -66,7 +66,7 @@ function connect(root, shown, leave) {
   }
   const flushDraft = () => (unsent ? send("draft") : sent);
 
-  form.oninput = ({ target }) => {
+  root.oninput = ({ target }) => {
     say("Draft, not saved yet");
     unsent = true;
     clearTimeout(draftTimer);
@@ -90,6 +90,12 @@ function connect(root, shown, leave) {
   for (const button of root.querySelectorAll("[data-case]")) {
     button.onclick = async () => (await flushDraft()) && leave("open", button.dataset.case);
   }
+  root.querySelector("[data-key=r]")?.addEventListener("click", ({ target }) => {
+    const [editor, report] = target.closest("section").querySelectorAll("textarea, p");
+    [editor.hidden, report.hidden] = [report.hidden, editor.hidden];
+    target.ariaPressed = report.hidden;
+    editor.focus();
+  });
   form.querySelector(".discard")?.addEventListener("click", async () => {
     if (await send("draft", null)) leave("open", shown.case);
   });
@@ -106,7 +112,7 @@ function connect(root, shown, leave) {
     else if (typing || modified || (target.type === "radio" && event.key.startsWith("Arrow"))) return;
     else if (key === "arrowup" || key === "arrowdown") pointAt(current + (key === "arrowup" ? -1 : 1));
     else if (key === "c") form.querySelector("textarea").focus();
-    else if (key === "n" || key === "p") root.querySelector(`[data-key=${key}]`).click();
+    else if (["n", "p", "r"].includes(key)) root.querySelector(`[data-key=${key}]`)?.click();
     else if (/^\d$/.test(key)) rate(scales[current]?.querySelector(`[value="${key}"]`));
     else return;
     event.preventDefault();

@@ -1,0 +1,1 @@
+"""Training a report generator on a workspace's reports, and testing it."""

@@ -1,0 +1,97 @@
+"""Having a generator write, and keeping only what passes the check."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from core.reports import writer as structured
+from core.writing.check import Fault, faults, read_back
+from core.writing.generator import Generator
+from core.writing.targets import conditions
+from core.writing.tokens import CONCLUSION, GRADE, joined
+from domain.findings import Language, Statement
+from domain.recipe import GeneratorMethod
+from models.runtime import Array
+from models.writing.prompts import Prompt
+
+if TYPE_CHECKING:
+    from models.writing.writer import Writer
+
+BEAM, DRAWS = 4, 12
+
+
+@dataclass(frozen=True)
+class Brief:
+    predicted: Statement
+    views: Sequence[Array]
+    language: Language
+
+
+class Draft(NamedTuple):
+    findings: str
+    conclusion: str  # empty from the paper's generator
+
+    def __str__(self) -> str:
+        return f"{self.findings} {self.conclusion}".strip()
+
+    def faults(self, brief: Brief) -> set[Fault]:
+        return faults(self.findings, self.conclusion or self.findings, brief.predicted)
+
+
+def drafts(
+    generator: Generator, briefs: Sequence[Brief], *, width: int, seed: int | None = None
+) -> list[list[Draft]]:
+    """Raw and unchecked. A width of one is greedy."""
+    # The paper's generator knows no condition but the language.
+    prompts = [Prompt(conditions(brief.predicted, brief.language), brief.views) for brief in briefs]
+    written = _writer(generator).write(prompts, width=width, seed=seed) if prompts else []
+    return [
+        [_draft(generator, words, brief) for words in texts]
+        for brief, texts in zip(briefs, written, strict=True)
+    ]
+
+
+def checked_reports(generator: Generator, briefs: Sequence[Brief]) -> list[str | None]:
+    """For each, the likeliest draft without a fault; or else a random one without; or else None."""
+    reports: list[str | None] = [None] * len(briefs)
+    for width, seed in ((BEAM, None), (DRAWS, 0)):
+        waiting = [index for index, report in enumerate(reports) if report is None]
+        for index, candidates in zip(
+            waiting,
+            drafts(generator, [briefs[each] for each in waiting], width=width, seed=seed),
+            strict=True,
+        ):
+            brief = briefs[index]
+            reports[index] = next(
+                (_laid_out(each, brief) for each in candidates if not each.faults(brief)), None
+            )
+    return reports
+
+
+@lru_cache(2)
+def _writer(generator: Generator) -> "Writer":
+    from models.writing.factory import load_writer  # loads PyTorch
+
+    return load_writer(generator.card.outline, generator.weights)
+
+
+def _draft(generator: Generator, words: list[str], brief: Brief) -> Draft:
+    if generator.card.outline.method is GeneratorMethod.PAALVAST:
+        return Draft(" ".join(words), "")
+    words = [(brief.predicted.grade or "") if word == GRADE else word for word in words]
+    at = words.index(CONCLUSION) if CONCLUSION in words else len(words)
+    return Draft(
+        *(joined(word for word in part if word and word != CONCLUSION) for part in (words[:at], words[at:]))
+    )
+
+
+def _laid_out(draft: Draft, brief: Brief) -> str:
+    wording, findings = structured.WORDINGS[brief.language], draft.findings
+    if not draft.conclusion:
+        findings = joined([findings, "."])
+    # Reports mostly say more of arthrosis than a classifier knows, so a generator may have no words for it.
+    is_left_out = brief.predicted.findings.arthrosis and not read_back(str(draft)).findings.arthrosis
+    return wording.report(
+        [findings, wording.arthrosis[True]] if is_left_out else [findings], draft.conclusion or findings
+    )

@@ -1,0 +1,109 @@
+"""A hospital's report as the text that a generator learns to write."""
+
+import re
+from collections.abc import Iterator, Set
+from dataclasses import replace
+
+from core.reports.reader import Reading
+from core.reports.sections import NARRATIVE, SectionKind
+from core.stats.similarity import plain_words
+from core.writing.check import DISPLACEMENT, SIDES, faults, is_grade, read_back, sentence_faults
+from core.writing.tokens import CONCLUSION, GRADE, joined, sentence_tokens, sentences
+from domain.findings import FractureType, Language, Side, Statement
+
+NO_FRACTURE = {Language.ENGLISH: "there is no fracture", Language.DUTCH: "er is geen fractuur"}
+Target = tuple[Statement, list[str]]
+
+
+def conditions(statement: Statement, language: Language) -> list[str]:
+    findings = statement.findings
+    known = {name: value for name, value in vars(findings).items() if value not in (None, Side.UNKNOWN)}
+    return [
+        language.value,
+        *(f"{name}={value}" for name, value in known.items()),
+        *["grade"] * bool(statement.grade),
+    ]
+
+
+def paper_words(reading: Reading, language: Language) -> list[str]:
+    """Paalvast's form of a report: no punctuation, and one sentence for every report without a fracture."""
+    is_clear = reading.findings.fracture is FractureType.NONE
+    return plain_words(NO_FRACTURE[language] if is_clear else " ".join(_section(reading, *NARRATIVE)))
+
+
+def our_targets(reading: Reading, shareable: Set[str]) -> list[Target]:
+    """The sentences that a classifier could vouch for, each time with what they state.
+
+    A classifier may be unsure of the side or the displacement, so the report also comes without them.
+    """
+    stated = reading.findings
+    no_side, no_displacement = replace(stated, side=Side.UNKNOWN), replace(stated, displaced=None)
+    variants = [
+        (Statement(stated, reading.grade), set()),
+        (Statement(no_side, reading.grade), set(SIDES)),
+        (Statement(no_displacement), DISPLACEMENT),
+        (Statement(replace(no_side, displaced=None)), DISPLACEMENT | set(SIDES)),
+    ]
+    targets = (_target(reading, statement, hidden, shareable) for statement, hidden in variants)
+    return list({tuple(target[1]): target for target in targets if target}.values())
+
+
+def _target(reading: Reading, statement: Statement, hidden: Set[str], shareable: Set[str]) -> Target | None:
+    def usable(kind: SectionKind) -> list[str]:
+        shortened = (_without(each, hidden) for each in _section(reading, kind))
+        return [
+            each
+            for each in shortened
+            if not sentence_faults(each, statement)
+            and all(word.lower() in shareable for word in _words(each))
+        ]
+
+    findings, conclusions = usable(SectionKind.FINDINGS), usable(SectionKind.CONCLUSION)
+    # Many reports have only one of the two.
+    fracture = statement.findings.fracture
+    if (
+        conclusion := next((each for each in (*conclusions, *findings) if names(each, fracture)), None)
+    ) is None:
+        return None
+    if not any(names(each, fracture) for each in findings):
+        findings.insert(0, conclusion)
+    left = read_back("\n".join([*findings, conclusion]))
+    if faults(" ".join(findings), conclusion, stated := Statement(left.findings, left.grade)):
+        return None
+    return stated, [*(word for each in findings for word in _words(each)), CONCLUSION, *_words(conclusion)]
+
+
+def _section(reading: Reading, *kinds: SectionKind) -> Iterator[str]:
+    for section in (each for each in reading.sections if each.kind in kinds):
+        text = reading.text[section.start : section.end]
+        yield from sentences(joined(text.lower().split()) if text.isupper() else text)
+
+
+def _words(sentence: str) -> list[str]:
+    """A class is left open, to be filled in from the prediction."""
+    for grade in reversed(list(filter(is_grade, read_back(sentence).mentions))):
+        sentence = f"{sentence[: grade.start]}{GRADE}{sentence[grade.end :]}"
+    return sentence_tokens(sentence)
+
+
+def _without(sentence: str, concepts: Set[str]) -> str:
+    """Only where the grammar survives: "the left femur", "collumfractuur links." and ", displaced."."""
+    mentions = read_back(sentence).mentions
+    starts, ends = {each.start for each in mentions}, {each.end for each in mentions}
+    for mention in (each for each in reversed(mentions) if each.concept_id in concepts):
+        if any(each.start == mention.start and each.concept_id not in concepts for each in mentions):
+            continue  # part of a compound
+        before, after = sentence[: mention.start], sentence[mention.end :]
+        if after.startswith(" ") and mention.end + 1 in starts and mention.status == "affirmed":
+            sentence = before + after[1:]
+        elif after[:1] in ".," and len(before.rstrip(", ")) in ends:
+            sentence = before.rstrip(", ") + after
+    return (
+        re.sub(
+            r"\b([Aa])n (?=[^aeiou])|\b([Aa]) (?=[aeiou])",
+            lambda a: f"{a[1]} " if a[1] else f"{a[2]}n ",
+            sentence,
+        )
+        if concepts
+        else sentence
+    )
