@@ -45,7 +45,7 @@ def shareable_words(reports: Iterable[tuple[str, str]]) -> set[str]:
                     as_a_word[word] += 1
                 elif previous != ":" and word.istitle():
                     as_a_name[word.lower()] += 1
-    return {GRADE} | {
+    return {GRADE, *_OPENERS} | {
         word
         for word, users in patients.items()
         if len(users) >= MIN_PATIENTS
@@ -56,7 +56,7 @@ def shareable_words(reports: Iterable[tuple[str, str]]) -> set[str]:
 
 
 def _is_known(word: str) -> bool:
-    return word in _OPENERS or all(part in _reader_words() for part in _splitter().keys(word))
+    return all(part in _reader_words() for part in _splitter().keys(word))
 
 
 @cache

@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterator, Set
 from dataclasses import replace
 
-from core.reports.reader import Reading
+from core.reports.reader import Reading, Status
 from core.reports.sections import NARRATIVE, SectionKind
 from core.stats.similarity import plain_words
-from core.writing.check import DISPLACEMENT, SIDES, faults, is_grade, read_back, sentence_faults
-from core.writing.tokens import CONCLUSION, GRADE, joined, sentence_tokens, sentences
+from core.writing.check import DISPLACEMENT, faults, is_grade, names, read_back, sentence_faults
+from core.writing.tokens import CONCLUSION, GRADE, sentence_tokens, sentences
 from domain.findings import FractureType, Language, Side, Statement
 
 NO_FRACTURE = {Language.ENGLISH: "there is no fracture", Language.DUTCH: "er is geen fractuur"}
+_ONE_SIDE = frozenset({"left", "right"})
 Target = tuple[Statement, list[str]]
 
 
@@ -40,9 +41,9 @@ def our_targets(reading: Reading, shareable: Set[str]) -> list[Target]:
     no_side, no_displacement = replace(stated, side=Side.UNKNOWN), replace(stated, displaced=None)
     variants = [
         (Statement(stated, reading.grade), set()),
-        (Statement(no_side, reading.grade), set(SIDES)),
+        (Statement(no_side, reading.grade), _ONE_SIDE),
         (Statement(no_displacement), DISPLACEMENT),
-        (Statement(replace(no_side, displaced=None)), DISPLACEMENT | set(SIDES)),
+        (Statement(replace(no_side, displaced=None)), DISPLACEMENT | _ONE_SIDE),
     ]
     targets = (_target(reading, statement, hidden, shareable) for statement, hidden in variants)
     return list({tuple(target[1]): target for target in targets if target}.values())
@@ -55,7 +56,7 @@ def _target(reading: Reading, statement: Statement, hidden: Set[str], shareable:
             each
             for each in shortened
             if not sentence_faults(each, statement)
-            and all(word.lower() in shareable for word in _words(each))
+            and all((word.lower().rstrip(".") or word) in shareable for word in _words(each))
         ]
 
     findings, conclusions = usable(SectionKind.FINDINGS), usable(SectionKind.CONCLUSION)
@@ -76,7 +77,7 @@ def _target(reading: Reading, statement: Statement, hidden: Set[str], shareable:
 def _section(reading: Reading, *kinds: SectionKind) -> Iterator[str]:
     for section in (each for each in reading.sections if each.kind in kinds):
         text = reading.text[section.start : section.end]
-        yield from sentences(joined(text.lower().split()) if text.isupper() else text)
+        yield from (each.lower() if text.isupper() else each for each in sentences(text))
 
 
 def _words(sentence: str) -> list[str]:
@@ -94,7 +95,8 @@ def _without(sentence: str, concepts: Set[str]) -> str:
         if any(each.start == mention.start and each.concept_id not in concepts for each in mentions):
             continue  # part of a compound
         before, after = sentence[: mention.start], sentence[mention.end :]
-        if after.startswith(" ") and mention.end + 1 in starts and mention.status == "affirmed":
+        gap = re.match(r" (?:proximale? )?", after)
+        if gap and mention.end + gap.end() in starts and mention.status is Status.AFFIRMED:
             sentence = before + after[1:]
         elif after[:1] in ".," and len(before.rstrip(", ")) in ends:
             sentence = before.rstrip(", ") + after

@@ -19,7 +19,7 @@ def save_run(
 ) -> None:
     groups = {name: module.state_dict() for name, module in modules.items()} | optimiser.state_dict()["state"]
     tensors = {
-        f"{group}/{name}": tensor.detach().cpu().contiguous()
+        f"{group}/{name}": tensor.detach().cpu().contiguous().clone()  # tied weights share their memory
         for group, members in groups.items()
         for name, tensor in members.items()
     }

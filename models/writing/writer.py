@@ -81,7 +81,7 @@ class Writer(Learner[Lesson]):
                 origin = (first_of_beam + index // chances.shape[1]).flatten()
             texts, ended = torch.cat([texts[origin], words[:, None]], dim=1), ended[origin] | (words == END)
         if self.ranks_per_word and not random:
-            order = (scores / (texts != PAD).sum(1)).view(-1, width).argsort(descending=True)
+            order = (scores / (texts[:, 1:] != PAD).sum(1)).view(-1, width).argsort(descending=True)
             texts = texts[(first_of_beam + order).flatten()]
         spelt = list(map(self.outline.spelt, texts.tolist()))
         return [spelt[first : first + width] for first in range(0, rows, width)]

@@ -76,14 +76,20 @@ def test_a_report_is_cut_down_to_what_a_classifier_could_know():
         "neck. Garden type 2. Seen by Dr Okafor. Conclusion: Undisplaced left femoral neck fracture."
     )
     shareable = shareable_words((patient, report) for patient in "abc")
-    assert [
-        joined(words).replace(f" {CONCLUSION} ", " | ")
-        for _, words in our_targets(read_report(report), shareable)
-    ] == [
-        f"There is an undisplaced fracture of the left femoral neck. {GRADE}. | undisplaced left femoral neck fracture.",
-        f"There is an undisplaced fracture of the femoral neck. {GRADE}. | undisplaced femoral neck fracture.",
-        "There is a fracture of the left femoral neck. | left femoral neck fracture.",
-        "There is a fracture of the femoral neck. | femoral neck fracture.",
+    targets = [
+        joined(words).split(f" {CONCLUSION} ") for _, words in our_targets(read_report(report), shareable)
+    ]
+    assert targets == [
+        [
+            f"There is an undisplaced fracture of the left femoral neck. {GRADE}.",
+            "undisplaced left femoral neck fracture.",
+        ],
+        [
+            f"There is an undisplaced fracture of the femoral neck. {GRADE}.",
+            "undisplaced femoral neck fracture.",
+        ],
+        ["There is a fracture of the left femoral neck.", "left femoral neck fracture."],
+        ["There is a fracture of the femoral neck.", "femoral neck fracture."],
     ]
 
 

@@ -79,7 +79,7 @@ def test_the_papers_generator_learns_no_test_patients_words_and_gives_a_study_an
 ):
     rows = ([f"T{number}", f"text{number}", f"No fracture. Token{number}."] for number in range(30))
     run_import(workspace, table=table(source / "texts.csv", ["case_id", "patient_id", "report"], *rows))
-    generator = trained(workspace, model, method=GeneratorMethod.PAALVAST, epochs=12)
+    generator = trained(workspace, model, method=GeneratorMethod.PAALVAST, epochs=40)
     corpus = other_reports(
         workspace, gather_pairs(workspace, model, each_case_a_patient=False)[0], synthetic=False
     )
