@@ -23,7 +23,7 @@ class Attempt(BaseModel, frozen=True):
     stated: Findings
     contradicts: bool  # the classifier's findings
     unsupported: bool
-    copied: bool
+    copied: bool | None  # unknown for a generator that was trained elsewhere
 
 
 class WrittenCase(BaseModel, frozen=True):
@@ -46,6 +46,10 @@ class Written(BaseModel, frozen=True):
     scored_on: date
     left_out: dict[str, int]
     cases: list[WrittenCase]
+
+    @property
+    def ways(self) -> list[Way]:
+        return list(self.cases[0].attempts)
 
     @property
     def test_set(self) -> str:

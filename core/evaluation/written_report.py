@@ -26,7 +26,9 @@ SIMILARITY = (
 RULES = (
     "The report reader reads each text. Type and side are judged against the case's reference label; the "
     "next two against the classifier's findings. Raw texts take its likeliest findings even where it is "
-    "uncertain. After the check, such a case gets the structured report, which states no type."
+    "uncertain. After the check, such a case gets the structured report, which states no type. "
+    "A copy has eight words or more, and repeats a training "
+    "report whole or as it was cut down for learning."
 )
 
 
@@ -72,17 +74,19 @@ def evaluate_written(written: Written) -> Document:
         f"{share(ERRORS, cases, Way.BEAM)}. The check falls back on the structured writer for "
         f"{fell_back(written)} of the classifier's calls; on {uncalled:,} more it made no call."
     )
-    findings: list[list[Cell]] = [[name, *(share(name, cases, way) for way in Way)] for name in JUDGES]
+    findings: list[list[Cell]] = [
+        [name, *(share(name, cases, way) for way in written.ways)] for name in JUDGES
+    ]
     blocks: list[Block] = [
         Paragraph(headline, "headline"),
         Paragraph(f"Scored on {written.scored_on}."),
         *[Table("Left out of every figure", ("Reason", "Cases"), list(written.left_out.items()))]
         * bool(written.left_out),
         Heading("What the texts state"),
-        Table("Findings, as in Table 5", ("Figure", *Way), findings, RULES, DECIMALS),
+        Table("Findings, as in Table 5", ("Figure", *written.ways), findings, RULES, DECIMALS),
         Heading("Likeness to the original, as in Table 4"),
-        _similarity("All cases", cases),
-        _similarity("Fractures only", fractures),
+        _similarity("All cases", cases, written.ways),
+        _similarity("Fractures only", fractures, written.ways),
         Heading("Examples, as in Table 6"),
         *_examples(fractures or cases),
     ]
@@ -114,33 +118,28 @@ def _document(title: str, blocks: list[Block], *, synthetic: bool) -> Document:
 
 
 def _share(judged: Sequence[tuple[bool | None, WrittenCase]]) -> Estimate:
-    hits, patients = (
-        [pair[at] for pair in ((hit, case.patient) for hit, case in judged if hit is not None)]
-        for at in (0, 1)
-    )
-    return proportion(np.array(hits, bool), np.array(patients))
+    told = [(hit, case.patient) for hit, case in judged if hit is not None]
+    return proportion(np.array([hit for hit, _ in told], bool), np.array([patient for _, patient in told]))
 
 
 def _paired(name: str, one: Sequence[WrittenCase], other: Sequence[WrittenCase], way: Way) -> list[Cell]:
-    told = [at for at, case in enumerate(one) if JUDGES[name](case, case.attempts[way]) is not None]
-    hits = [
-        np.array([JUDGES[name](side[at], side[at].attempts[way]) for at in told], bool)
-        for side in (one, other)
-    ]
-    difference = share_difference(hits[0], hits[1], codes([one[at].patient for at in told]))
+    judged = [[JUDGES[name](case, case.attempts[way]) for case in side] for side in (one, other)]
+    told = [at for at, pair in enumerate(zip(*judged, strict=True)) if None not in pair]
+    first, second = (np.array([side[at] for at in told], bool) for side in judged)
+    difference = share_difference(first, second, codes([one[at].patient for at in told]))
     return [name, share(name, one, way), share(name, other, way), difference]
 
 
-def _similarity(title: str, cases: Sequence[WrittenCase]) -> Table:
+def _similarity(title: str, cases: Sequence[WrittenCase], ways: Sequence[Way]) -> Table:
     references, patients = [case.reference.split() for case in cases], [case.patient for case in cases]
     by_way = [
         corpus_scores([case.attempts[way].compared.split() for case in cases], references, patients)
-        for way in Way
+        for way in ways
     ]
     names = [*(f"BLEU-{order}" for order in ORDERS), "ROUGE-L"]
     return Table(
         title,
-        ("Score", *Way),
+        ("Score", *ways),
         [[name, *(each[name] for each in by_way)] for name in names],
         SIMILARITY,
         DECIMALS,

@@ -78,15 +78,13 @@ def written_in(case: Case, reading: Reading) -> Language | None:
 
 
 def encodings_of(
-    workspace: Workspace, model: Model, pairs: Sequence[Pair], progress: Progress
+    workspace: Workspace, model: Model, cases: Sequence[Case], progress: Progress
 ) -> list[list[Array]]:
-    def views_of(pair: Pair) -> list[View]:
-        pictures = (
-            cached_picture(workspace, film, model.card.backbone.input_side) for film in pair.case.films
-        )
+    def views_of(case: Case) -> list[View]:
+        pictures = (cached_picture(workspace, film, model.card.backbone.input_side) for film in case.films)
         return [View(picture) for picture in pictures if picture]
 
-    views = tracked(map_ahead(views_of, pairs), len(pairs), "Encoding films", progress)
+    views = tracked(map_ahead(views_of, cases), len(cases), "Encoding films", progress)
     return [[look.encoding for look in cached_looks(classifier_of(model), each)] for each in views]
 
 

@@ -4,24 +4,21 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-import numpy as np
 from sqlalchemy import delete
 
 from core.evaluation.written import Attempt, Way, Written, WrittenCase
 from core.labels import best_label
 from core.parallel import batched
 from core.prediction.assessment import Assessment
-from core.prediction.catalogue import Model
 from core.prediction.choice import classifier_for
 from core.prediction.reporting import REPORTS_A_BATCH, brief_for, makes_a_call, with_reports
 from core.prediction.scoring import assess_cases, unseen_cases
 from core.prediction.stored_cases import fetch_cases
 from core.reading.site import read_stored, site_reader
-from core.report_training.corpus import Pair, encodings_of, gather_pairs, written_in
-from core.report_training.kept import keep_written
+from core.report_training.corpus import written_in
+from core.report_training.kept import keep_written, kept_taught
+from core.report_training.training_reports import TrainingReports
 from core.reports.reader import Reading, read_report
-from core.reports.sections import narrative
-from core.stats.similarity import plain_words
 from core.workspace import Workspace
 from core.writing.check import Fault, faults
 from core.writing.composing import BEAM, Brief, drafts
@@ -31,37 +28,8 @@ from db import Case, Text
 from domain.errors import CoxaError
 from domain.findings import Language
 from domain.progress import Progress, silent
-from domain.records import Split, TextKind
+from domain.records import TextKind
 from domain.wording import tallied
-
-MIN_COPIED_WORDS = 8  # anyone may write a shorter report in the same words
-
-
-class _TrainingReports:
-    def __init__(self, workspace: Workspace, model: Model, progress: Progress) -> None:
-        pairs = [
-            pair
-            for pair in gather_pairs(workspace, model, each_case_a_patient=False)[0]
-            if pair.split is Split.TRAIN
-        ]
-        encoded = [
-            (pair, views)
-            for pair, views in zip(pairs, encodings_of(workspace, model, pairs, progress), strict=True)
-            if views
-        ]
-        self._pairs: list[Pair] = [pair for pair, _ in encoded]
-        self._wordings = {tuple(plain_words(narrative(pair.reading.text))) for pair in pairs}
-        encodings = np.array([np.mean(views, axis=0) for _, views in encoded])
-        self._std = encodings.std(0) + 1e-3
-        self._encodings = encodings / self._std
-
-    def nearest(self, brief: Brief) -> str:
-        distances = np.square(self._encodings - np.mean(brief.views, axis=0) / self._std).sum(1)
-        distances[[pair.language is not brief.language for pair in self._pairs]] = np.inf
-        return narrative(self._pairs[distances.argmin()].reading.text)
-
-    def holds(self, text: str) -> bool:
-        return len(words := tuple(plain_words(text))) >= MIN_COPIED_WORDS and words in self._wordings
 
 
 def try_generator(
@@ -91,7 +59,8 @@ def try_generator(
         raise CoxaError(
             f"There is no case with a report that the generator has not seen. Left out: {tallied(left_out)}."
         )
-    training = _TrainingReports(workspace, model, progress)
+    taught = kept_taught(workspace, generator)
+    training = TrainingReports(workspace, model, taught, progress) if taught else None
     cases = [
         each
         for batch in batched(assessed, REPORTS_A_BATCH)
@@ -120,7 +89,7 @@ def _written(
     generator: Generator,
     batch: Sequence[tuple[Case, Assessment]],
     originals: dict[int, tuple[Reading, Language]],
-    training: _TrainingReports,
+    training: TrainingReports | None,
 ) -> Iterator[WrittenCase]:
     briefs = [brief_for(assessment, originals[case.id][1]) for case, assessment in batch]
     greedy, beam = (drafts(generator, briefs, width=width) for width in (1, BEAM))
@@ -133,15 +102,14 @@ def _written(
         texts = {
             Way.GREEDY: str(first),
             Way.BEAM: str(best),
-            Way.CHECKED: narrative(report.body),
-            Way.NEAREST: training.nearest(brief),
-        }
+            Way.CHECKED: read_report(report.body).narrative,
+        } | ({Way.NEAREST: training.nearest(brief)} if training else {})
         is_structured = report.writer != generator.name
         yield WrittenCase(
             case=case.code,
             patient=case.patient.code if case.patient else case.code,
             truth=label.findings,
-            original=narrative(original.text),
+            original=original.narrative,
             reference=" ".join(paper_words(original, brief.language)),
             called=makes_a_call(assessment),
             fell_back=is_structured,
@@ -152,7 +120,7 @@ def _written(
         )
 
 
-def _attempt(text: str, brief: Brief, training: _TrainingReports, *, is_structured: bool) -> Attempt:
+def _attempt(text: str, brief: Brief, training: TrainingReports | None, *, is_structured: bool) -> Attempt:
     """The structured writer states the prediction by construction, and words its doubt on purpose."""
     reading, found = read_report(text), set[Fault]() if is_structured else faults(text, "", brief.predicted)
     return Attempt(
@@ -161,7 +129,7 @@ def _attempt(text: str, brief: Brief, training: _TrainingReports, *, is_structur
         stated=reading.findings,
         contradicts=Fault.CONTRADICTS in found,
         unsupported=Fault.UNSUPPORTED in found,
-        copied=training.holds(text),
+        copied=training.hold(text, brief) if training else None,
     )
 
 

@@ -16,6 +16,7 @@ from core.report_training.corpus import (
     gather_pairs,
     other_reports,
 )
+from core.report_training.kept import Taught, keep_taught, wording
 from core.reports.sections import plain_text
 from core.stats.similarity import plain_words
 from core.workspace import Workspace
@@ -51,7 +52,7 @@ def train_generator(
     training = [pair for pair in pairs if pair.split is Split.TRAIN]
     shareable = shareable_words((pair.patient, pair.reading.text) for pair in training)
     encoded = tracked(
-        zip(pairs, encodings_of(workspace, model, pairs, progress), strict=True),
+        zip(pairs, encodings_of(workspace, model, [pair.case for pair in pairs], progress), strict=True),
         len(pairs),
         "Reading reports",
         progress,
@@ -99,6 +100,13 @@ def train_generator(
         trained_on=date.today(),
     )
     generator = Generator(folder.name, card, weights)
+    learnt = [pair for pair, _ in taught if pair.split is Split.TRAIN]
+    texts = [*(pair.reading.narrative for pair in learnt), *(" ".join(each.words) for each in run.training)]
+    keep_taught(
+        workspace,
+        generator,
+        Taught(cases=[pair.case.code for pair in learnt], wordings=set(map(wording, texts))),
+    )
     generator.save(folder)
     shutil.rmtree(checkpoint.parent, ignore_errors=True)
     return generator

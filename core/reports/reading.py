@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from core.reports.cues import ReportLanguage
-from core.reports.sections import Section, SectionKind
+from core.reports.sections import NARRATIVE, Section, SectionKind
 from domain.findings import Findings
 
 FINDING_NAMES = ("fracture", "side", "displaced", "grade", "arthrosis")
@@ -43,3 +43,8 @@ class Reading:
     uncertain: bool
     grade: str | None
     evidence: dict[str, tuple[Span, ...]]  # for each of FINDING_NAMES; empty where nothing is stated
+
+    @property
+    def narrative(self) -> str:
+        """The findings and the conclusion, without their headers."""
+        return "\n".join(self.text[each.start : each.end] for each in self.sections if each.kind in NARRATIVE)

@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from core.reports.sections import narrative
+from core.reading.site import site_headers
+from core.reports.sections import Headers, narrative
 from core.studies.design.formatting import shown
 from core.studies.protocol import ATTENTION, ORIGINAL, Design, Protocol
 from core.studies.record import ItemRecord, Rater, Rating, ShownText, StudyRecord
@@ -23,7 +24,10 @@ def load_record(workspace: Workspace, study: Study) -> StudyRecord:
     with workspace.read() as session:
         study = in_state(session, study, *StudyState)
         protocol, closed = protocol_of(study), study.state is StudyState.CLOSED
-        items, lines = _items(session, study, protocol, unblinded=closed), participant_lines(session, study)
+        items, lines = (
+            _items(session, study, protocol, site_headers(workspace.folder) if closed else None),
+            participant_lines(session, study),
+        )
         answers, themes = last_words(session, study), _themes(session, study)
         tasks = session.execute(
             select(Task.id, Task.participant_id, Task.item_id, Task.session, Task.expected, Task.seconds)
@@ -81,7 +85,10 @@ def load_record(workspace: Workspace, study: Study) -> StudyRecord:
     )
 
 
-def _items(session: Session, study: Study, protocol: Protocol, *, unblinded: bool) -> dict[int, ItemRecord]:
+def _items(
+    session: Session, study: Study, protocol: Protocol, headers: Headers | None
+) -> dict[int, ItemRecord]:
+    """With the site's headers once the study has closed; until then, nothing that tells arms apart."""
     texts: dict[int, list[ShownText]] = defaultdict(list)
     frozen = (
         select(ItemText.item_id, ItemText.arm, Text.writer, Text.version, Text.body).join(Text).join(Item)
@@ -90,7 +97,7 @@ def _items(session: Session, study: Study, protocol: Protocol, *, unblinded: boo
         frozen.where(Item.study_id == study.id).order_by(ItemText.position)
     ):
         as_seen = body if arm is None else shown(body, protocol.show.formatting)
-        texts[item_id].append(ShownText(arm or ORIGINAL, writer, version, as_seen))
+        texts[item_id].append(ShownText(arm or ORIGINAL, writer, version, as_seen, narrative(body, headers)))
     rows = (
         select(Item.__table__, Case.code, Case.synthetic, Patient.code.label("patient"))
         .join(Case, Item.case_id == Case.id)
@@ -102,7 +109,7 @@ def _items(session: Session, study: Study, protocol: Protocol, *, unblinded: boo
         Text.kind == TextKind.ORIGINAL, Text.case_id.in_(select(Item.case_id).filter_by(study_id=study.id))
     )
     originals = {}
-    if unblinded and protocol.arms:
+    if headers and protocol.arms:
         originals = dict(
             session.execute(reports.where(Text.created_at <= study.opened_at).order_by(Text.id)).all()
         )
@@ -116,10 +123,10 @@ def _items(session: Session, study: Study, protocol: Protocol, *, unblinded: boo
             "truth": row.finding.is_fracture if known else None,
             "copied": row.copied,
             "texts": texts[row.id],
-            "original": narrative(originals.get(row.case_id, "")),
+            "original": narrative(originals.get(row.case_id, ""), headers),
         }
         names = (item_code(row.number), row.code, row.patient or row.code)
-        items[row.id] = ItemRecord(*names, synthetic=row.synthetic, **(telling if unblinded else {}))
+        items[row.id] = ItemRecord(*names, synthetic=row.synthetic, **(telling if headers else {}))
     return items
 
 

@@ -16,6 +16,7 @@ class ShownText:
     writer: str
     version: str
     body: str
+    narrative: str = ""  # its findings and conclusion, with their punctuation
 
 
 @dataclass(frozen=True, slots=True)

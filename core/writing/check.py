@@ -5,12 +5,14 @@ from enum import StrEnum
 from functools import lru_cache
 
 from core.reports.comparison import disagreements
-from core.reports.reader import Mention, Reading, Status, read_report
-from core.writing.tokens import sentences
+from core.reports.reader import Mention, Reading, Span, Status, read_report
+from core.writing.tokens import WORD, sentences
+from core.writing.wording import PLAIN, TOO_CLOSE
 from domain.findings import FractureType, Side, Statement
 
 SIDES = {"left": Side.LEFT, "right": Side.RIGHT, "bilateral": Side.BOTH}
-DISPLACEMENT = frozenset({"displaced", "undisplaced", "displacement", "well_aligned"})
+_DISPLACED = frozenset({"displaced", "displacement"})
+DISPLACEMENT = _DISPLACED | {"undisplaced", "well_aligned"}
 _ARTHROSIS = frozenset({"osteoarthritis", "hip_osteoarthritis"})
 _FRACTURE = frozenset({"fracture", "cortical_break", "bone_line"})
 _NO_FRACTURE = frozenset({"injury", "normal"})
@@ -56,9 +58,22 @@ def sentence_faults(sentence: str, predicted: Statement) -> set[Fault]:
     )
     if not (is_on_topic or any(map(is_grade, reading.mentions))):
         found.add(Fault.UNSUPPORTED)
-    if not all(_is_supported(mention, predicted) for mention in reading.mentions):
+    if any(_contradicts(mention, predicted) for mention in reading.mentions):
+        found.add(Fault.CONTRADICTS)
+    if unsupported_spans(sentence, predicted):
         found.add(Fault.UNSUPPORTED)
     return found
+
+
+def unsupported_spans(sentence: str, predicted: Statement) -> list[Span]:
+    """Concepts that were not predicted, and any other word that is not known to state nothing."""
+    reading = read_back(sentence)
+    spans = {Span(each.start, each.end) for each in reading.mentions if not _is_supported(each, predicted)}
+    for word in WORD.finditer(reading.text):
+        is_a_concept = any(each.start < word.end() and word.start() < each.end for each in reading.mentions)
+        if word[0].lower() in TOO_CLOSE or not (is_a_concept or PLAIN.issuperset(word[0].lower().split("-"))):
+            spans.add(Span(*word.span()))
+    return sorted(spans)
 
 
 def names(sentence: str, fracture: FractureType) -> bool:
@@ -83,6 +98,16 @@ def _of_reading(reading: Reading, predicted: Statement) -> Iterator[Fault]:
         or (stated.arthrosis is not None and wanted.arthrosis is None)
     ):
         yield Fault.UNSUPPORTED
+
+
+def _contradicts(mention: Mention, predicted: Statement) -> bool:
+    """Word by word, as the reader settles "displaced … without displacement" in favour of one."""
+    concept, wanted, is_affirmed = mention.concept_id, predicted.findings, mention.status is Status.AFFIRMED
+    if concept in DISPLACEMENT:
+        return wanted.displaced is ((concept in _DISPLACED) != is_affirmed)
+    if concept in _ARTHROSIS:
+        return wanted.arthrosis is (not is_affirmed)
+    return concept == "fracture" and wanted.fracture.is_fracture and mention.status is Status.NEGATED
 
 
 def _is_supported(mention: Mention, predicted: Statement) -> bool:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from core.reports import writer as structured
-from core.writing.check import Fault, faults, read_back
+from core.writing.check import Fault, faults
 from core.writing.generator import Generator
 from core.writing.targets import conditions
 from core.writing.tokens import CONCLUSION, GRADE, joined
@@ -31,12 +31,14 @@ class Brief:
 class Draft(NamedTuple):
     findings: str
     conclusion: str  # empty from the paper's generator
+    is_whole: bool = True  # not cut off, and with no class left open
 
     def __str__(self) -> str:
         return f"{self.findings} {self.conclusion}".strip()
 
     def faults(self, brief: Brief) -> set[Fault]:
-        return faults(self.findings, self.conclusion or self.findings, brief.predicted)
+        found = faults(self.findings, self.conclusion or self.findings, brief.predicted)
+        return found if self.is_whole else found | {Fault.INCOMPLETE}
 
 
 def drafts(
@@ -64,7 +66,7 @@ def checked_reports(generator: Generator, briefs: Sequence[Brief]) -> list[str |
         ):
             brief = briefs[index]
             reports[index] = next(
-                (_laid_out(each, brief) for each in candidates if not each.faults(brief)), None
+                (_laid_out(each, brief.language) for each in candidates if not each.faults(brief)), None
             )
     return reports
 
@@ -77,21 +79,18 @@ def _writer(generator: Generator) -> "Writer":
 
 
 def _draft(generator: Generator, words: list[str], brief: Brief) -> Draft:
-    if generator.card.outline.method is GeneratorMethod.PAALVAST:
-        return Draft(" ".join(words), "")
-    words = [(brief.predicted.grade or "") if word == GRADE else word for word in words]
+    outline, grade = generator.card.outline, brief.predicted.grade
+    is_whole = len(words) < outline.max_words and (bool(grade) or GRADE not in words)
+    if outline.method is GeneratorMethod.PAALVAST:
+        return Draft(" ".join(words), "", is_whole)
+    words = [(grade or "") if word == GRADE else word for word in words]
     at = words.index(CONCLUSION) if CONCLUSION in words else len(words)
-    return Draft(
-        *(joined(word for word in part if word and word != CONCLUSION) for part in (words[:at], words[at:]))
+    findings, conclusion = (
+        [word for word in part if word not in ("", CONCLUSION)] for part in (words[:at], words[at:])
     )
+    return Draft(joined(findings), joined(conclusion), is_whole and findings[-1:] == conclusion[-1:] == ["."])
 
 
-def _laid_out(draft: Draft, brief: Brief) -> str:
-    wording, findings = structured.WORDINGS[brief.language], draft.findings
-    if not draft.conclusion:
-        findings = joined([findings, "."])
-    # Reports mostly say more of arthrosis than a classifier knows, so a generator may have no words for it.
-    is_left_out = brief.predicted.findings.arthrosis and not read_back(str(draft)).findings.arthrosis
-    return wording.report(
-        [findings, wording.arthrosis[True]] if is_left_out else [findings], draft.conclusion or findings
-    )
+def _laid_out(draft: Draft, language: Language) -> str:
+    findings = draft.findings if draft.conclusion else joined([draft.findings, "."])
+    return structured.WORDINGS[language].report([findings], draft.conclusion or findings)

@@ -6,30 +6,33 @@ from collections.abc import Iterable
 from functools import cache
 from itertools import pairwise
 
+from core.reports.cues import Role
 from core.reports.lexicon import default_lexicon, listed_phrases
-from core.reports.words import Splitter
 from core.writing.tokens import GRADE, sentences, tokens
+from core.writing.wording import PLAIN
 
 MIN_PATIENTS = 3
+_WIDE_ROLES = (Role.DESCRIPTOR, Role.FINDING, Role.NORMAL)
 USES_A_NAME = 10  # an ordinary word has more ordinary uses than this for each that looks like a name
-_TIMES_AND_NUMBERS = frozenset(
-    """january february march april may june july august september october november december januari februari
-    maart mei juni juli augustus oktober jan feb mar mrt apr jun jul aug sep sept oct okt nov dec monday
-    tuesday wednesday thursday friday saturday sunday maandag dinsdag woensdag donderdag vrijdag zaterdag
-    zondag one two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty fifty
-    sixty seventy eighty ninety hundred half twee drie vier vijf zes zeven acht negen tien elf twaalf
-    vijftien twintig dertig veertig vijftig zestig zeventig tachtig negentig honderd halve anderhalve ii iii
-    iv""".split()  # noqa: SIM905
+_TIME_OR_NUMBER = re.compile(
+    r"""jan(uar[yi])?|feb(ruar[yi])?|mar(ch)?|maart|mrt|apr(il)?|may|mei|ju[nl][eiy]?|aug(ust(us)?)?|sep(t(ember)?)?
+    |o[ck]t(ober)?|nov(ember)?|dec(ember)?|(mon|tues|wednes|thurs|fri|satur|sun)day
+    |(maan|dins|woens|donder|vrij|zater|zon)dag|i{2,3}|i?v|half|halve|anderhalve
+    |one|first|two|second|three|third|twelve|twelfth|twenty|hundred|(thir|for|fif|eigh|nin)(teen|ty|th)(th)?
+    |(four|five|six|seven|eight|nine|ten|eleven)(teen|ty)?(th)?
+    |eerste|derde|(\w+[e\u00eb]n)?(twee|drie|vier|vijf|zes|zeven|acht|negen|tien|elf|twaalf|honderd|twintig|tachtig
+    |(der|veer)(tien|tig))(tien|tig)?(de|ste)?""",
+    re.VERBOSE,
 )
 # What follows may be a name, however it is written.
 _BEFORE_A_NAME = re.compile(
-    r"\b(?:drs?|doctor|dokter|prof|mrs?|ms|miss|dhr|mw|mevr|mevrouw|meneer|heer|collega|colleague|nurse|sister"
-    r"|(?:discussed|besproken|overlegd|overleg|doorgebeld|doorgegeven|gebeld|phoned|called|communicated"
-    r"|reported|signed|dictated|seen|d/w)(?: (?:with|to|by|met|aan|naar|door))?)"
-    r"\b\.?\s+(?=(\w[\w'-]*(?: \w[\w'-]*){0,2}))",
-    re.IGNORECASE,
+    r"""\b(?:drs?|doctor|dokter|prof|mrs?|ms|miss|dhr|mw|mevr|mevrouw|meneer|heer|collega|colleague|nurse|sister
+    |(?:discussed|besproken|overlegd|overleg|doorgebeld|doorgegeven|gebeld|phoned|called|communicated|reported
+    |signed|dictated|d/w|iom|i\.o\.m|akkoord|supervis\w+)(?:\ (?:with|to|by|met|aan|naar|door))?
+    |(?:seen|shown|reviewed|read|gezien|beoordeeld)\ (?:with|to|by|met|door))
+    \b[.:\s]+(?=(\w[\w'-]*(?:\.?\ \w[\w'-]*){0,2}))""",
+    re.IGNORECASE | re.VERBOSE,
 )
-_OPENERS = frozenset("a an the there it this these i er de het een dit deze geen no".split())  # noqa: SIM905
 
 
 def shareable_words(reports: Iterable[tuple[str, str]]) -> set[str]:
@@ -45,24 +48,27 @@ def shareable_words(reports: Iterable[tuple[str, str]]) -> set[str]:
                     as_a_word[word] += 1
                 elif previous != ":" and word.istitle():
                     as_a_name[word.lower()] += 1
-    return {GRADE, *_OPENERS} | {
+    ordinary = (
         word
         for word, users in patients.items()
         if len(users) >= MIN_PATIENTS
         and not re.search(r"\d", word)
-        and _TIMES_AND_NUMBERS.isdisjoint(re.split(r"\W", word))
-        and (_is_known(word) or as_a_word[word] > USES_A_NAME * as_a_name[word])
-    }
+        and not any(map(_TIME_OR_NUMBER.fullmatch, re.split(r"\W", word)))
+        and (as_a_word[word] > USES_A_NAME * as_a_name[word] or _is_known(word))
+    )
+    return {GRADE, *PLAIN, *ordinary}
 
 
 def _is_known(word: str) -> bool:
-    return all(part in _reader_words() for part in _splitter().keys(word))
+    """As one of the reader's concepts, or part of one. Its other words, such as "long", are surnames too."""
+    return _concept_words().issuperset(default_lexicon().splitter.keys(word))
 
 
 @cache
-def _reader_words() -> set[str]:
-    return {key for _, _, phrase in listed_phrases() for key in _splitter().keys(phrase)}
-
-
-def _splitter() -> Splitter:
-    return default_lexicon().splitter
+def _concept_words() -> set[str]:
+    phrases = (
+        phrase
+        for cue, _, phrase in listed_phrases()
+        if cue.concept and cue.role not in _WIDE_ROLES and cue.value != "soft"
+    )
+    return {key for phrase in phrases for key in default_lexicon().splitter.keys(phrase)}

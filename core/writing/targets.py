@@ -1,18 +1,17 @@
 """A hospital's report as the text that a generator learns to write."""
 
-import re
 from collections.abc import Iterator, Set
 from dataclasses import replace
 
-from core.reports.reader import Reading, Status
+from core.reports.reader import Reading
 from core.reports.sections import NARRATIVE, SectionKind
 from core.stats.similarity import plain_words
-from core.writing.check import DISPLACEMENT, faults, is_grade, names, read_back, sentence_faults
+from core.writing.check import faults, is_grade, names, read_back
 from core.writing.tokens import CONCLUSION, GRADE, sentence_tokens, sentences
+from core.writing.trimming import trimmed
 from domain.findings import FractureType, Language, Side, Statement
 
 NO_FRACTURE = {Language.ENGLISH: "there is no fracture", Language.DUTCH: "er is geen fractuur"}
-_ONE_SIDE = frozenset({"left", "right"})
 Target = tuple[Statement, list[str]]
 
 
@@ -39,24 +38,23 @@ def our_targets(reading: Reading, shareable: Set[str]) -> list[Target]:
     """
     stated = reading.findings
     no_side, no_displacement = replace(stated, side=Side.UNKNOWN), replace(stated, displaced=None)
-    variants = [
-        (Statement(stated, reading.grade), set()),
-        (Statement(no_side, reading.grade), _ONE_SIDE),
-        (Statement(no_displacement), DISPLACEMENT),
-        (Statement(replace(no_side, displaced=None)), DISPLACEMENT | _ONE_SIDE),
-    ]
-    targets = (_target(reading, statement, hidden, shareable) for statement, hidden in variants)
+    variants = (
+        Statement(stated, reading.grade),
+        Statement(no_side, reading.grade),
+        Statement(no_displacement),
+        Statement(replace(no_side, displaced=None)),
+    )
+    targets = (_target(reading, statement, shareable) for statement in variants)
     return list({tuple(target[1]): target for target in targets if target}.values())
 
 
-def _target(reading: Reading, statement: Statement, hidden: Set[str], shareable: Set[str]) -> Target | None:
+def _target(reading: Reading, statement: Statement, shareable: Set[str]) -> Target | None:
     def usable(kind: SectionKind) -> list[str]:
-        shortened = (_without(each, hidden) for each in _section(reading, kind))
+        shortened = (trimmed(each, statement) for each in _section(reading, kind))
         return [
             each
             for each in shortened
-            if not sentence_faults(each, statement)
-            and all((word.lower().rstrip(".") or word) in shareable for word in _words(each))
+            if each and all((word.lower().rstrip(".") or word) in shareable for word in _words(each))
         ]
 
     findings, conclusions = usable(SectionKind.FINDINGS), usable(SectionKind.CONCLUSION)
@@ -85,27 +83,3 @@ def _words(sentence: str) -> list[str]:
     for grade in reversed(list(filter(is_grade, read_back(sentence).mentions))):
         sentence = f"{sentence[: grade.start]}{GRADE}{sentence[grade.end :]}"
     return sentence_tokens(sentence)
-
-
-def _without(sentence: str, concepts: Set[str]) -> str:
-    """Only where the grammar survives: "the left femur", "collumfractuur links." and ", displaced."."""
-    mentions = read_back(sentence).mentions
-    starts, ends = {each.start for each in mentions}, {each.end for each in mentions}
-    for mention in (each for each in reversed(mentions) if each.concept_id in concepts):
-        if any(each.start == mention.start and each.concept_id not in concepts for each in mentions):
-            continue  # part of a compound
-        before, after = sentence[: mention.start], sentence[mention.end :]
-        gap = re.match(r" (?:proximale? )?", after)
-        if gap and mention.end + gap.end() in starts and mention.status is Status.AFFIRMED:
-            sentence = before + after[1:]
-        elif after[:1] in ".," and len(before.rstrip(", ")) in ends:
-            sentence = before.rstrip(", ") + after
-    return (
-        re.sub(
-            r"\b([Aa])n (?=[^aeiou])|\b([Aa]) (?=[aeiou])",
-            lambda a: f"{a[1]} " if a[1] else f"{a[2]}n ",
-            sentence,
-        )
-        if concepts
-        else sentence
-    )

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 CONCLUSION, GRADE = "<conclusion>", "<grade>"
-_TOKEN = re.compile(rf"{GRADE}|\w+(?:['\u2019/-]\w+)*|[^\w\s]")
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^\sa-z])|\n\s*(?=[^\sa-z])")
+WORD = re.compile(r"\w+(?:['\u2019/-]\w+)*")
+_TOKEN = re.compile(rf"{GRADE}|{WORD.pattern}|[^\w\s]")
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^\sa-z])|(?<=\w{5}\.)\s+|\n\s*(?=[^\sa-z])")
 
 
 def sentences(text: str) -> list[str]:
@@ -20,7 +21,7 @@ def tokens(text: str) -> list[str]:
 def sentence_tokens(sentence: str) -> list[str]:
     """Without the capital that opens it, and with a full stop. An abbreviation keeps its own."""
     words: list[str] = []
-    for token in tokens(sentence.lstrip("-*\u2022 ").rstrip(".")):
+    for token in tokens(sentence.rstrip(".")):
         if token == "." and words:
             words[-1] += token
         else:

@@ -34,6 +34,12 @@ def headline(prediction: Prediction) -> str:
     return verdict if prediction.side is Side.UNKNOWN else f"{verdict}, {prediction.side}"
 
 
+def details(prediction: Prediction) -> str:
+    displacement = {True: "displaced", False: "not displaced", None: ""}[prediction.displaced]
+    arthrosis = {True: "arthrosis", False: "no arthrosis", None: ""}[prediction.arthrosis]
+    return " · ".join(filter(None, (displacement, prediction.grade, arthrosis)))
+
+
 def percent(probability: float) -> str:
     """A model is never quite certain, and rounding should not make it so."""
     return "<1%" if probability < 0.01 else ">99%" if probability > 0.99 else f"{probability:.0%}"

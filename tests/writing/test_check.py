@@ -24,6 +24,14 @@ RIGHT = "Displaced left femoral neck fracture."
         ("Undisplaced left femoral neck fracture.", RIGHT, Fault.CONTRADICTS),
         (f"{RIGHT} Garden III.", RIGHT, Fault.CONTRADICTS),
         (RIGHT, "No fracture.", Fault.CONTRADICTS),
+        ("No displacement.", RIGHT, Fault.CONTRADICTS),
+        ("Collumfractuur links. Goede stand.", RIGHT, Fault.CONTRADICTS),
+        ("Displaced left femoral neck fracture without displacement.", RIGHT, Fault.CONTRADICTS),
+        ("Displaced undisplaced left femoral neck fracture.", RIGHT, Fault.CONTRADICTS),
+        ("Displaced left femoral neck fracture, urgent referral advised.", RIGHT, Fault.UNSUPPORTED),
+        ("Gedisloceerde collumfractuur links, iom jansen.", RIGHT, Fault.UNSUPPORTED),
+        ("Two fractures of the left femoral neck.", RIGHT, Fault.UNSUPPORTED),
+        ("Displaced left basicervical fracture.", RIGHT, Fault.UNSUPPORTED),
         (f"{RIGHT} Osteopenia.", RIGHT, Fault.UNSUPPORTED),
         (f"{RIGHT} Mild osteoarthritis.", RIGHT, Fault.UNSUPPORTED),
         (f"{RIGHT} The pelvic ring is intact.", RIGHT, Fault.UNSUPPORTED),
@@ -45,7 +53,7 @@ def test_each_kind_of_fault_is_found(findings, conclusion, fault):
     ("findings", "conclusion"),
     [
         ("The left neck of femur is fractured, with displacement. Garden IV.", RIGHT),
-        ("Gedisloceerde mediale collumfractuur links (Garden IV).", "Collumfractuur links."),
+        ("Gedisloceerde collumfractuur links (Garden IV).", "Collumfractuur links."),
     ],
 )
 def test_a_faithful_text_passes(findings, conclusion):
@@ -62,12 +70,13 @@ def test_nothing_may_be_said_of_what_the_classifier_left_open():
 def test_names_dates_and_numbers_never_become_words():
     report = (
         "Fracture of the left femoral neck, as on 12 March 2021, with 15 mm or two cm of shortening, like "
-        "Verhoeven says. Discussed with dr. okafor and phoned to bakker. MEIJER agrees. Jansen concurs."
+        "Verhoeven says. Discussed with dr. okafor and phoned to bakker. MEIJER agrees. Jansen concurs. "
+        "Sinds veertien dagen, de vijfde. Per dr.visser. Iom mulder. Akkoord: p. de vries. Dr Long, Dr Klein."
     )
     words = shareable_words([*((patient, report) for patient in "abc"), ("d", "A zebra crossing, a zebra.")])
     assert {"fracture", "of", "the", "left", "femoral", "neck", "says"} <= words
-    private = "12 march 2021 15 two verhoeven okafor bakker meijer jansen zebra"
-    assert words.isdisjoint(private.split())
+    private = "12 march 2021 15 two verhoeven okafor bakker meijer jansen zebra veertien vijfde visser mulder"
+    assert words.isdisjoint([*private.split(), "vries", "long", "klein"])
 
 
 def test_a_report_is_cut_down_to_what_a_classifier_could_know():
@@ -91,6 +100,33 @@ def test_a_report_is_cut_down_to_what_a_classifier_could_know():
         ["There is a fracture of the left femoral neck.", "left femoral neck fracture."],
         ["There is a fracture of the femoral neck.", "femoral neck fracture."],
     ]
+
+
+@pytest.mark.parametrize(
+    ("report", "learnt"),
+    [
+        ("No fracture or dislocation.", "No fracture."),
+        ("Geen fractuur of luxatie.", "Geen fractuur."),
+        ("No fracture of the left hip.", "No fracture of the hip."),
+        ("No fracture, the patient can be discharged.", "No fracture."),
+        (
+            "There is a comminuted right intertrochanteric fracture.",
+            "There is a right intertrochanteric fracture.",
+        ),
+        ("Impacted left subcapital fracture.", "Left femoral neck fracture."),
+        ("1) Displaced left femoral neck fracture", "Displaced left femoral neck fracture."),
+        (
+            "Pertrochantere femurfractuur rechts met avulsie van de trochanter minor.",
+            "Pertrochantere femurfractuur rechts.",
+        ),
+        ("gedisloceerde mediale collumfractuur links. geen luxatie.", "Gedisloceerde collumfractuur links."),
+    ],
+)
+def test_a_sentence_that_says_more_is_cut_and_not_lost(report, learnt):
+    _, words = our_targets(
+        read_report(report), shareable_words((patient, f"{report} {learnt}") for patient in "abc")
+    )[0]
+    assert joined(words[: words.index(CONCLUSION)]) == learnt
 
 
 @given(st.integers(0, 5000), st.sampled_from(Language))

@@ -47,7 +47,7 @@ def test_it_writes_in_the_hospitals_words_and_says_no_more_than_it_knows(workspa
     neck, trochanteric, clear = coxa_json("predict", *films, *at)
     assert (neck["writer"], neck["report"]) == (
         "writer",
-        "Findings: A clear fracture runs through the femoral neck.\nConclusion: Subcapital fracture.",
+        "Findings: A clear fracture runs through the femoral neck.\nConclusion: Femoral neck fracture.",
     )
     assert trochanteric["report"].endswith("Conclusion: Pertrochanteric fracture.")
     assert (clear["writer"], "not ruled out" in clear["report"]) == (

@@ -14,7 +14,7 @@ from core.studies.results.section import Section, table
 from core.studies.results.summaries import ORIGINAL_WRONG
 
 MAX_QUESTIONS = 4
-AGREES = "No finding contradicts the original"
+AGREES = "States the original's findings"
 NOTE = (
     "Spearman's rank correlation between a written text's score against its case's original report and its "
     "mean rating; n counts texts, and the bootstraps are over patients. BLEU is smoothed for single texts."
@@ -51,8 +51,9 @@ def automatic_scores_section(study: Study) -> Section:
 
 def _scores(item: ItemRecord, written_arms: list[str]) -> dict[str, float]:
     """Nothing where it is unclear which of several texts was rated."""
-    texts = [text.body for text in item.texts if text.arm in written_arms]
+    texts = [text.narrative for text in item.texts if text.arm in written_arms]
     if len(texts) != 1 or not item.original:
         return {}
-    agrees = not disagreements(read_report(texts[0]), read_report(item.original))
+    reading, original = read_report(texts[0]), read_report(item.original)
+    agrees = reading.findings.fracture is original.findings.fracture and not disagreements(reading, original)
     return text_scores(plain_words(texts[0]), plain_words(item.original)) | {AGREES: float(agrees)}

@@ -51,13 +51,10 @@ def as_fields(submission: Submission, study: Study) -> dict[str, str]:
     return fields
 
 
-def known_fields(fields: Mapping[str, str], study: Study, *, scales: bool = True) -> dict[str, str]:
-    asked = (question.key for question in study.questions if scales or question.kind is QuestionKind.TEXT)
-    return {
-        name: storable(fields[name])
-        for name in (*asked, FRACTURE_FIELD, SIDE_FIELD, REPORT_FIELD)
-        if fields.get(name)
-    }
+def known_fields(fields: Mapping[str, str], study: Study, *, same_prediction: bool = True) -> dict[str, str]:
+    asked = [each.key for each in study.questions if same_prediction or each.kind is QuestionKind.TEXT]
+    names = (*asked, FRACTURE_FIELD, SIDE_FIELD, *[REPORT_FIELD] * same_prediction)
+    return {name: storable(fields[name]) for name in names if fields.get(name)}
 
 
 def _answer(question: Question, field: str) -> Answer | None:

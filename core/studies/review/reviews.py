@@ -70,8 +70,8 @@ def open_review(workspace: Workspace, person: Person, code: str) -> Review:
         latest, draft = _latest(session, own), session.get(Draft, own)
 
         def still_valid(fields: Mapping[str, str], prediction_id: int | None) -> dict[str, str]:
-            """A new prediction is rated afresh, but the comment and the corrections stay."""
-            return known_fields(fields, study, scales=prediction_id == shown.prediction_id)
+            """A new prediction is rated afresh, but the comment and the corrected finding stay."""
+            return known_fields(fields, study, same_prediction=prediction_id == shown.prediction_id)
 
         saved_fields = still_valid(as_fields(latest, study), latest.prediction_id) if latest else {}
         fields = still_valid(draft.fields, draft.prediction_id) if draft else saved_fields
