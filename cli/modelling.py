@@ -11,14 +11,17 @@ app.add_typer(model_commands, name="model")
 @model_commands.command("list")
 def list_models(workspace: WorkspaceOption = None, as_json: JsonOption = False) -> None:
     """List the shipped and the trained classifiers and report generators."""
+    from core.model_folders import usable
     from core.prediction.catalogue import Model, load_model, model_names
     from core.prediction.choice import active_generator, active_model
     from core.workspace import open_workspace
     from core.writing.generator import Generator, generator_names, load_generator
 
     opened = open_workspace(workspace)
-    models = [load_model(opened.models, name) for name in model_names(opened.models)]
-    generators = [load_generator(opened.models, name) for name in generator_names(opened.models)]
+    models, faults = usable(opened.models, model_names, load_model)
+    generators, more_faults = usable(opened.models, generator_names, load_generator)
+    for fault in (*faults, *more_faults):
+        remark(str(fault))
     active = (active_model(opened), active_generator(opened))
 
     def record(each: Model | Generator, kind: str, **more: object) -> dict[str, object]:
@@ -28,9 +31,9 @@ def list_models(workspace: WorkspaceOption = None, as_json: JsonOption = False) 
     records = [
         *(
             record(each, "classifier", classes=each.card.classes, test_auc=str(each.card.figures["AUC"]))
-            for each in models
+            for each in models.values()
         ),
-        *(record(each, "generator", classifier=each.card.classifier) for each in generators),
+        *(record(each, "generator", classifier=each.card.classifier) for each in generators.values()),
     ]
     widths = {"name": 20, "kind": 10, "version": 12, "active": 6, "synthetic": 9, "test_auc": 70}
     print_records(records, widths, as_json=as_json)

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated
 from urllib.parse import urlsplit
 
-from typer import Option, Typer
+from typer import Argument, Option, Typer
 
 from cli.options import WorkspaceOption
 from cli.output import progress_display, remark
@@ -81,9 +81,9 @@ def serve(
 
 
 @app.command(hidden=True)
-def work(workspace: WorkspaceOption = None) -> None:
+def work(lane: Annotated[str, Argument()], workspace: WorkspaceOption = None) -> None:
     """Run the queued jobs. The server starts this by itself."""
     from core.worker import work_through_queue
     from core.workspace import open_workspace
 
-    work_through_queue(open_workspace(workspace))
+    work_through_queue(open_workspace(workspace), lane)

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Collection, Iterable
+from datetime import datetime
 from enum import StrEnum
 from pathlib import Path, PureWindowsPath
 from typing import Any, ClassVar
@@ -35,6 +36,9 @@ class JobKind(StrEnum):
 
 # Their arguments name no patient, and so are kept.
 RESUMABLE = (JobKind.TRAIN, JobKind.TRAIN_GENERATOR, JobKind.EVALUATE)
+
+# Each has its own worker, so that hours of training keep no import waiting.
+LANES = {"cases": (JobKind.IMPORT, JobKind.PREDICT), "models": RESUMABLE}
 
 
 class Request(BaseModel):
@@ -112,10 +116,17 @@ def has_unfinished_jobs(workspace: Workspace, kinds: Collection[JobKind] = tuple
         )
 
 
-def end_job(workspace: Workspace, job_id: int, state: JobState, result: dict[str, Any]) -> None:
-    """Source paths and uploaded files last no longer than their job."""
+def end_job(
+    workspace: Workspace,
+    job_id: int,
+    state: JobState,
+    result: dict[str, Any],
+    created_at: datetime | None = None,
+) -> None:
+    """Source paths and uploaded files last no longer than their job. A cleared job's id may be used again."""
     with workspace.write() as session:
-        if (job := session.get(Job, job_id)) is None:  # cancelled, and cleared or resumed since
+        job = session.get(Job, job_id)
+        if job is None or created_at not in (None, job.created_at):  # cancelled, and cleared or resumed since
             return
         sources = filter(None, [*job.arguments.get("paths", []), job.arguments.get("table")])
         job.arguments = job.arguments if job.kind in RESUMABLE else {}
@@ -152,11 +163,13 @@ def clear_finished_jobs(workspace: Workspace, kinds: Collection[JobKind]) -> Non
 
 def start_worker(workspace: Workspace) -> None:
     """Safe to call at any time: workers take turns, and leave when the queue is empty."""
-    threading.Thread(target=_supervise, args=(workspace,), daemon=True).start()
+    for lane, kinds in LANES.items():
+        if has_unfinished_jobs(workspace, kinds):
+            threading.Thread(target=_supervise, args=(workspace, lane), daemon=True).start()
 
 
-def _supervise(workspace: Workspace) -> None:
-    command = [sys.executable, str(LAUNCHER), "work", "--workspace", str(workspace.folder)]
+def _supervise(workspace: Workspace, lane: str) -> None:
+    command = [sys.executable, str(LAUNCHER), "work", lane, "--workspace", str(workspace.folder)]
     workspace.logs.mkdir(exist_ok=True)
     with (workspace.logs / "worker.log").open("ab") as log:
         for _ in range(MAX_STARTS + 1):  # a worker that died leaves its job for the next to resume

@@ -13,6 +13,7 @@ from sqlalchemy import select, update
 
 from core.intake import TableOptions, run_import
 from core.jobs import (
+    LANES,
     MAX_STARTS,
     UNFINISHED,
     EvaluateRequest,
@@ -48,18 +49,20 @@ class _CancelledError(Exception):
     pass
 
 
-def work_through_queue(workspace: Workspace) -> None:
+def work_through_queue(workspace: Workspace, lane: str) -> None:
     if hasattr(os, "nice"):  # the people at the pages come first
         os.nice(NICENESS)
-    with FileLock(workspace.folder / "worker.lock"):
-        while job := _claim(workspace):
-            end_job(workspace, job.id, *_run(workspace, job))
+    with FileLock(workspace.folder / f"worker-{lane}.lock"):
+        while job := _claim(workspace, lane):
+            end_job(workspace, job.id, *_run(workspace, job), job.created_at)
 
 
-def _claim(workspace: Workspace) -> Job | None:
+def _claim(workspace: Workspace, lane: str) -> Job | None:
     """Under the worker's lock, a job that says it is running has lost its process."""
     with workspace.write() as session:
-        job = session.scalar(select(Job).where(Job.state.in_(UNFINISHED)).order_by(Job.id).limit(1))
+        job = session.scalar(
+            select(Job).where(Job.state.in_(UNFINISHED), Job.kind.in_(LANES[lane])).order_by(Job.id).limit(1)
+        )
         if job:
             job.state, job.starts = JobState.RUNNING, job.starts + 1
         return job
@@ -69,9 +72,7 @@ def _run(workspace: Workspace, job: Job) -> tuple[JobState, dict[str, Any]]:
     try:
         if job.starts > MAX_STARTS:
             raise CoxaError(f"It was interrupted {MAX_STARTS} times; the machine may be short of memory.")
-        return JobState.DONE, HANDLERS[JobKind(job.kind)](
-            workspace, job.arguments, _Reporter(workspace, job.id)
-        )
+        return JobState.DONE, HANDLERS[JobKind(job.kind)](workspace, job.arguments, _Reporter(workspace, job))
     except _CancelledError:
         return JobState.CANCELLED, {}
     except CoxaError as error:
@@ -86,18 +87,19 @@ def _run(workspace: Workspace, job: Job) -> tuple[JobState, dict[str, Any]]:
 class _Reporter:
     """Tells the job's row how far the work is, and stops the work when the job has been cancelled."""
 
-    def __init__(self, workspace: Workspace, job_id: int) -> None:
-        self._workspace, self._job_id = workspace, job_id
-        self._reported_at, self._stage, self._started_at = -REPORT_SECONDS, "", 0.0
+    def __init__(self, workspace: Workspace, job: Job) -> None:
+        self._workspace, self._job = workspace, job
+        self._reported_at, self._stage, self._start = -REPORT_SECONDS, "", (0.0, 0)
         self._result: dict[str, Any] = {}
 
     def __call__(self, stage: str, done: int, total: int) -> None:
         moment = time.monotonic()
         if stage != self._stage:
-            self._stage, self._started_at = stage, moment
+            self._stage, self._start = stage, (moment, done)  # a resumed stage starts part of the way
         if moment - self._reported_at >= REPORT_SECONDS:
             self._reported_at = moment
-            self._result["seconds_left"] = done and (moment - self._started_at) * (total - done) / done
+            seconds, steps = moment - self._start[0], done - self._start[1]
+            self._result["seconds_left"] = steps and seconds * (total - done) / steps
             self._store(stage=stage, done=done, total=total)
 
     def add_epoch(self, epoch: Epoch) -> None:
@@ -106,7 +108,11 @@ class _Reporter:
         self._store()
 
     def _store(self, **columns: object) -> None:
-        running = update(Job).where(Job.id == self._job_id, Job.state == JobState.RUNNING).returning(Job.id)
+        running = (
+            update(Job)
+            .filter_by(id=self._job.id, created_at=self._job.created_at, state=JobState.RUNNING)
+            .returning(Job.id)
+        )
         with self._workspace.write() as session:
             if not session.scalar(running.values(result=self._result, **columns)):
                 raise _CancelledError

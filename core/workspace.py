@@ -43,6 +43,11 @@ class Workspace:
         self._readers = sessionmaker(self.engine)
         self._writers = sessionmaker(for_writing(self.engine), expire_on_commit=False)
 
+    @property
+    def title(self) -> str:
+        """Short, and yet apart from another site's folder of the same name."""
+        return "/".join(self.folder.resolve().parts[-2:])
+
     def read(self) -> Session:
         return self._readers()
 

@@ -25,7 +25,7 @@ class Prediction(Base):
     displaced: Mapped[bool | None]
     arthrosis: Mapped[bool | None]
     grade: Mapped[str | None]
-    fold: Mapped[int | None]  # of a cross-validation, by a model that never saw this patient
+    fold: Mapped[int | None]  # of a cross-validation, by a model that never saw this patient; never current
     p_fracture: Mapped[float | None]
     threshold: Mapped[float]
     probabilities: Mapped[dict[str, float]]

@@ -7,9 +7,11 @@ from db import Case, Item, Participant, Prediction, StoredFilm, Study, Text
 from domain.records import StudyState, TextKind
 
 
-def current_prediction_id() -> ScalarSelect[int]:
+def current_prediction_id(*, out_of_fold: bool = False) -> ScalarSelect[int]:
+    """A cross-validation's predictions are kept apart, for studies."""
     any_prediction = aliased(Prediction)
-    newest = select(func.max(any_prediction.id)).where(any_prediction.case_id == Case.id)
+    is_of_the_kind = any_prediction.fold.is_not(None) if out_of_fold else any_prediction.fold.is_(None)
+    newest = select(func.max(any_prediction.id)).where(any_prediction.case_id == Case.id, is_of_the_kind)
     return newest.correlate(Case).scalar_subquery()
 
 

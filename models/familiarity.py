@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from safetensors.numpy import load, save
 
 from models.runtime import Array
@@ -10,6 +11,7 @@ from models.runtime import Array
 DIRECTIONS = 128
 SHRINKAGE = 0.05
 TYPICAL_SHARE = 0.99
+STRAY = 2.5  # times the median distance
 MARGIN = 1.35  # for another hospital's films
 
 
@@ -23,6 +25,8 @@ class Familiarity:
 
     @classmethod
     def learn(cls, training: Array, validation: Array) -> "Familiarity":
+        offsets = np.abs(training - np.median(training, axis=0))
+        training = training[_is_typical(np.linalg.norm(offsets / (offsets.mean(0) + 1e-6), axis=1))]
         mean, std = training.mean(0), training.std(0) + 1e-6
         _, spread, directions = np.linalg.svd((training - mean) / std, full_matrices=False)
         variances, kept = spread**2 / len(training), min(DIRECTIONS, len(spread) // 2)
@@ -30,7 +34,7 @@ class Familiarity:
         variances = np.append(variances[:kept], rest).astype(np.float32) + SHRINKAGE
         parts = (mean, std, np.ascontiguousarray(directions[:kept]), variances)
         unseen = cls(*parts, np.zeros(1, np.float32)).distance(validation)
-        return cls(*parts, np.array([_limit(unseen)], np.float32))
+        return cls(*parts, np.array([_limit(unseen[_is_typical(unseen)])], np.float32))
 
     @classmethod
     def from_weights(cls, weights: bytes) -> "Familiarity":
@@ -47,6 +51,11 @@ class Familiarity:
 
     def accepts(self, summary: Array) -> bool:
         return bool(self.distance(summary) <= self.limit[0])
+
+
+def _is_typical(distances: Array) -> NDArray[np.bool_]:
+    """An archive holds the odd scanned form or chest film, which must not become familiar."""
+    return np.asarray(distances <= STRAY * np.median(distances))
 
 
 def _limit(unseen: Array) -> float:

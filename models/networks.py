@@ -77,7 +77,7 @@ class Encoder(nn.Sequential):
             layers = [stages.pop(name) for name in list(stages) if name.startswith("stem")]
         stem = Stem(layers, outline.pretrained_cfg)
         super().__init__(stem, Body(stages, stem(torch.zeros(1, 1, STRIDE, STRIDE)).shape[1]))
-        self.last_stage = f"1.stages.{outline.feature_info.module_name(stage).replace('.', '_')}"
+        self.last_stage: str = outline.feature_info.module_name(stage).replace(".", "_")
         self.eval().requires_grad_(False)
 
 

@@ -16,7 +16,7 @@ def upload(workspace, source):
 
 
 def states_after_work(workspace):
-    coxa("work", "-w", workspace.folder)
+    coxa("work", "cases", "-w", workspace.folder)
     assert list(workspace.uploads.iterdir()) == []
     assert b"CANARY" not in stored_bytes(workspace)
     return [job.state for job in reversed(jobs.recent_jobs(workspace))]
@@ -36,3 +36,18 @@ def test_a_cancelled_job_does_not_run(workspace, upload):
     jobs.cancel_job(workspace, 1)
     assert states_after_work(workspace) == [JobState.CANCELLED]
     assert list(list_cases(workspace)) == []
+
+
+def test_a_late_worker_does_not_end_the_job_that_took_its_id(workspace):
+    jobs.enqueue(workspace, jobs.EvaluateRequest(model="old"))
+    (old,) = jobs.recent_jobs(workspace)
+    jobs.cancel_job(workspace, old.id)
+    jobs.clear_finished_jobs(workspace, jobs.RESUMABLE)
+    jobs.enqueue(workspace, jobs.EvaluateRequest(model="new"))
+    jobs.end_job(workspace, old.id, JobState.CANCELLED, {}, old.created_at)
+    assert [(job.id, job.state) for job in jobs.recent_jobs(workspace)] == [(old.id, JobState.WAITING)]
+
+
+def test_an_import_does_not_wait_for_training(workspace, upload):
+    jobs.enqueue(workspace, jobs.EvaluateRequest(model="starter"))
+    assert states_after_work(workspace) == [JobState.DONE, JobState.WAITING, JobState.DONE]

@@ -92,7 +92,7 @@ def _assess(examination: Examination, seen: dict[int, Look]) -> Assessment:
         return refused(model, SYNTHETIC_ONLY if examination.is_barred else UNFAMILIAR if seen else UNUSABLE)
     probabilities = card.calibration.probabilities(classifier_of(model).fuse(list(looks.values())))
     verdict = _verdict(card, 1 - probabilities[0])
-    if verdict is Verdict.NO_FRACTURE and len(looks) < len(seen):
+    if verdict is Verdict.NO_FRACTURE and len(looks) < len(examination.pictures):
         verdict = Verdict.UNCERTAIN  # the refused view may be the one that shows it
     fracture = {
         Verdict.FRACTURE: card.classes[1 + int(probabilities[1:].argmax())],

@@ -107,6 +107,10 @@ class Card(BaseModel, frozen=True):
                 f"{counted(self.neck_patients, 'patient')}, and Coxa asks for {NECK_PATIENTS_TO_CLEAR}. "
                 'It may raise a suspicion; its negative verdict is "not cleared".'
             )
+        if not {FractureType.OTHER, FractureType.UNSPECIFIED} & set(self.classes):
+            limits.append(
+                "It has learnt no other kind of fracture, such as of the pelvis, and rules none out."
+            )
         if self.format == 1:
             limits.append("It does not check that a picture is a radiograph like those it has seen.")
         limits.append(

@@ -8,7 +8,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session, selectinload
 
 from core.labels import best_label
-from core.prediction.episodes import follow_ups
+from core.prediction.episodes import after_surgery, follow_ups
 from db import Case, StoredReading
 from db.queries import current_text_id
 from domain.records import TextKind
@@ -41,4 +41,6 @@ def labelled_cases(session: Session, *, all_examinations: bool, synthetic: bool 
     if not all_examinations:
         later = follow_ups(session)
         eligible.keep("not the first examination of its episode", lambda case: case.id not in later)
+        operated = after_surgery(session, eligible.cases)
+        eligible.keep("the report shows that it follows surgery", lambda case: case.id not in operated)
     return eligible

@@ -40,10 +40,12 @@ def keep_scores(workspace: Workspace, scores: Scores, folder: Path | None = None
         and load_model(workspace.models, str(own)).version == scores.version
     ):
         folder = own
-    if folder:
-        write_whole(
-            folder / (EVALUATION if place == "own" else f"{place}-{EVALUATION}"), to_html(evaluate(scores))
-        )
+    # The first report stays, since the card's figures are its figures.
+    if (
+        folder
+        and not (report := folder / (EVALUATION if place == "own" else f"{place}-{EVALUATION}")).exists()
+    ):
+        write_whole(report, to_html(evaluate(scores)))
 
 
 def kept_scores(workspace: Workspace, model: Model) -> dict[str, Scores]:

@@ -17,7 +17,7 @@ from domain.findings import FractureType
 from domain.progress import Progress
 from domain.recipe import DEFAULTS, Method, OnEpoch, Recipe
 from domain.records import Split
-from models import FAMILIAR
+from models import FAMILIAR, HEAD
 from models.backbone import Backbone
 from models.classifier import Classifier
 from models.runtime import has_accelerator
@@ -31,6 +31,7 @@ CASES_TO_TUNE = 500
 class Learnt:
     model: Model
     cohort: Cohort
+    method: Method  # as it was run
     checkpoints: Path
 
 
@@ -66,7 +67,7 @@ def learn(
     necks = {each.patient for each in cohort.part(Split.TRAIN) if each.label.fracture is FractureType.NECK}
     card = Card(
         format=2,
-        method=method,
+        method=Method.FAST if weights.keys() == {HEAD} else method,
         backbone=backbone,
         classes=cohort.classes,
         details=limits.details,
@@ -87,7 +88,9 @@ def learn(
         trained_on=date.today(),
         figures={},
     )
-    return Learnt(Model(name, card, weights | {FAMILIAR: limits.familiarity.weights()}), cohort, checkpoints)
+    return Learnt(
+        Model(name, card, weights | {FAMILIAR: limits.familiarity.weights()}), cohort, method, checkpoints
+    )
 
 
 def _describe(members: Sequence[Member], classes: Sequence[FractureType]) -> Part:

@@ -50,7 +50,7 @@ def predict_files(
             except CoxaError as error:
                 files.faults[path] = str(error)
         sides = [header_side(headers[path].fields) for path in files.read]
-        return files, Examination(model, pictures, sides, synthetic)
+        return files, Examination(model, [*pictures, *[None] * len(files.faults)], sides, synthetic)
 
     assessed = assess_each(map_ahead(prepare, cases.values()), choice.candidates())
     counted = tracked(assessed, len(cases), "Predicting", progress)

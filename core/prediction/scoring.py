@@ -61,7 +61,7 @@ def as_scores(
         details=tuple(model.card.details),
         threshold=model.card.threshold,
         prevalence=model.card.prevalence,
-        outside=outside.folder.name if outside else None,
+        outside=outside.title if outside else None,
         synthetic=synthetic,
         scored_on=date.today(),
         left_out=dict(left_out),
@@ -71,11 +71,12 @@ def as_scores(
 
 def unseen_cases(workspace: Workspace, model: Model, outside: Workspace | None) -> Eligible:
     def was_learnt_from(case: Case) -> bool:
-        # Another workspace's split means something only for a public set that the model was trained on.
-        split_applies = outside is None or case.dataset in model.card.datasets
+        # Another workspace's split means something only if the model was trained there, or on that set.
+        split_applies = outside is None or seen_there or case.dataset in model.card.datasets
         return split_applies and case.patient is not None and case.patient.split in LEARNT_FROM
 
-    card, seen_films = model.card, _films_learnt_from(workspace, model)
+    seen_there = _films_learnt_from(outside, model) if outside else set()
+    card, seen_films = model.card, _films_learnt_from(workspace, model) | seen_there
     label_from_reports(outside or workspace)
     with (outside or workspace).read() as session:
         eligible = labelled_cases(session, all_examinations=card.all_examinations, synthetic=card.synthetic)

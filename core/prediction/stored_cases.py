@@ -12,12 +12,12 @@ from core.prediction.choice import ModelChoice
 from core.prediction.pictures import Examination
 from core.prediction.reporting import Report, with_reports
 from core.workspace import Workspace
-from db import Case, Patient, Prediction, Text, ViewPrediction
+from db import Case, Prediction, Text, ViewPrediction
 from db.queries import current_prediction_id, film_count, lacks_prediction
 from domain.errors import CoxaError
 from domain.findings import Language
 from domain.progress import Progress, silent, tracked
-from domain.records import LEARNT_FROM, TextKind
+from domain.records import TextKind
 from domain.wording import counted
 
 CASES_A_QUERY = 100
@@ -85,11 +85,7 @@ def _pending(choice: ModelChoice, language: Language | None) -> Select[int]:
     reasons: list[ColumnElement[bool]] = [lacks_prediction()]
     query = select(Case.id).outerjoin(Prediction, Prediction.id == current_prediction_id())
     if choice.named:
-        # Its out-of-fold predictions stay: they are the ones that a study may use.
-        out_of_fold = Prediction.fold.is_not(None) & (Prediction.model == choice.named.name)
-        if choice.named_generator:  # which has no words for a fold's model
-            out_of_fold &= Case.patient.has(Patient.split.in_(LEARNT_FROM))
-        reasons.append((Prediction.model_version != choice.named.version) & ~out_of_fold)
+        reasons.append(Prediction.model_version != choice.named.version)
         if choice.named.card.synthetic:  # its refusal would displace a real case's prediction
             query = query.where(Case.synthetic)
     if generator := choice.named_generator:

@@ -42,6 +42,7 @@ def train_classifier(
     preview_cohort(workspace, recipe)  # too few cases are refused before anyone is dealt a part
     cohort = gather_cohort(workspace, recipe)
     learnt = learn(workspace, folder.name, cohort, recipe, progress, on_epoch)
+    recipe = replace(recipe, method=learnt.method)
     by_fold = [
         learn(
             workspace, folder.name, fold, recipe, prefixed(f"Fold {number} of {FOLDS}", progress), unwatched
@@ -60,11 +61,10 @@ def train_classifier(
             workspace, fold.model, [each.case for each in fold.cohort.part(Split.TEST)], progress
         )
     ]
+    across_folds = _keep_out_of_fold(workspace, model, cohort, out_of_fold) if out_of_fold else None
     model.save(folder)
-    if scores:
-        keep_scores(workspace, scores, folder)
-    if out_of_fold:
-        keep_scores(workspace, _keep_out_of_fold(workspace, model, cohort, out_of_fold), folder)
+    for each in filter(None, (scores, across_folds)):
+        keep_scores(workspace, each, folder)
     for finished in (learnt, *by_fold):
         shutil.rmtree(finished.checkpoints, ignore_errors=True)
     return model

@@ -69,7 +69,7 @@ def try_generator(
     written = Written(
         generator=generator.name,
         version=generator.version,
-        outside=outside.folder.name if outside else None,
+        outside=outside.title if outside else None,
         synthetic=assessed[0][0].synthetic,
         scored_on=date.today(),
         left_out=left_out,

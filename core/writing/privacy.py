@@ -38,25 +38,29 @@ _BEFORE_A_NAME = re.compile(
 def shareable_words(reports: Iterable[tuple[str, str]]) -> set[str]:
     """From each report's patient and text; in small letters."""
     patients: dict[str, set[str]] = defaultdict(set)
-    as_a_word, as_a_name = Counter[str](), Counter[str]()
+    uses, as_a_word, capitalised, after_a_title = (Counter[str]() for _ in range(4))
     for patient, text in reports:
-        as_a_name.update(word.lower() for found in _BEFORE_A_NAME.findall(text) for word in tokens(found))
+        after_a_title.update(word.lower() for found in _BEFORE_A_NAME.findall(text) for word in tokens(found))
         for sentence in sentences(text):
             for previous, word in pairwise([":", *tokens(sentence)]):
                 patients[word.lower()].add(patient)
+                uses[word.lower()] += 1
                 if word.islower() or not word[0].isalpha():
                     as_a_word[word] += 1
                 elif previous != ":" and word.istitle():
-                    as_a_name[word.lower()] += 1
+                    capitalised[word.lower()] += 1
     ordinary = (
         word
         for word, users in patients.items()
         if len(users) >= MIN_PATIENTS
         and not re.search(r"\d", word)
         and not any(map(_TIME_OR_NUMBER.fullmatch, re.split(r"\W", word)))
-        and (as_a_word[word] > USES_A_NAME * as_a_name[word] or _is_known(word))
+        and (
+            as_a_word[word] > USES_A_NAME * (capitalised[word] + after_a_title[word])
+            or (_is_known(word) and uses[word] > 2 * after_a_title[word])
+        )
     )
-    return {GRADE, *PLAIN, *ordinary}
+    return {GRADE, *PLAIN, *".,:()", *ordinary}
 
 
 def _is_known(word: str) -> bool:

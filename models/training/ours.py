@@ -112,7 +112,9 @@ class EncoderLearner(HeadLearner):
         for name, weights in self.encoder.named_parameters():
             # A CPU spends a quarter of a step on the gradients of these few filters.
             is_depthwise = weights.ndim == 4 and weights.shape[1] == 1
-            weights.requires_grad_(whole or (name.startswith(self.encoder.last_stage) and not is_depthwise))
+            weights.requires_grad_(
+                whole or (f"_{self.encoder.last_stage}_" in name.replace(".", "_") and not is_depthwise)
+            )
 
     def train(self, mode: bool = True) -> "EncoderLearner":
         super().train(mode)

@@ -44,6 +44,8 @@ def train_weights(
         return {HEAD: _saved(frozen.head)}, history
     new_learner = partial(EncoderLearner, _saved(frozen.head), backbone, whole=method is Method.FULL)
     tuned, more = fit(new_learner, run, progress, on_epoch)
+    if min(epoch.validation_loss for epoch in more) > min(epoch.validation_loss for epoch in history):
+        return {HEAD: _saved(frozen.head)}, history  # tuning did not help
     return {
         HEAD: _saved(tuned.head),
         ENCODER: difference(tuned.encoder, Encoder(backbone.folder())),

@@ -12,7 +12,7 @@ from streamlit.components.v2.types import ComponentRenderer
 
 from domain.errors import CoxaError
 from domain.wording import counted
-from pages.widgets.formats import age_and_sex, describe, finding_name, headline, percent
+from pages.widgets.formats import age_and_sex, describe, details, finding_name, headline, percent
 
 HERE = Path(__file__).parent
 TEMPLATES = Environment(
@@ -24,7 +24,7 @@ TEMPLATES = Environment(
     lstrip_blocks=True,
 )
 TEMPLATES.filters |= {
-    each.__name__: each for each in (age_and_sex, counted, describe, finding_name, headline, percent)
+    each.__name__: each for each in (age_and_sex, counted, describe, details, finding_name, headline, percent)
 }
 
 

@@ -12,6 +12,7 @@ import timm
 import torch
 from sqlalchemy import select
 
+from core.case_list import list_cases
 from core.intake import run_import
 from core.prediction.catalogue import load_model
 from core.prediction.evaluations import kept_scores
@@ -142,11 +143,12 @@ def test_cross_validation_gives_a_study_every_case(workspace, cases, tmp_path):
     list(predict_cases(workspace, model="plain"))
     assert usable() <= 4
     model = train(workspace, tiny_recipe(tmp_path, epochs=20, cross_validate=True))
-    assert list(predict_cases(workspace, model="ours")) == []
+    assert {case["model"] for case in list_cases(workspace)} == {"plain"}
+    list(predict_cases(workspace, model="plain", language="nl"))
     with workspace.read() as session:
         predictions = session.scalars(select(Prediction).filter_by(model="ours")).all()
     assert sorted(each.fold for each in predictions) == sorted([1, 2, 3, 4, 5] * 8)
-    assert usable() == sum(each.p_fracture is not None for each in predictions) > 30
+    assert usable() > 30
     assert len(kept_scores(workspace, model)["Cross-validation"].cases) == 40
 
 

@@ -61,7 +61,7 @@ def test_an_outside_test_set_and_a_comparison(workspace, source, model, tmp_path
     assert "elsewhere" in coxa("evaluate", "ours", "--html", tmp_path / "report.html", *at).stdout
     assert {name: len(scores.cases) for name, scores in kept_scores(workspace, model).items()} == {
         OWN_TEST_SET: 4,
-        "Outside: elsewhere": 12,
+        f"Outside: {tmp_path.name}/elsewhere": 12,
     }
     assert "starter" in coxa("evaluate", "ours", "--against", "starter", *at).stdout
 

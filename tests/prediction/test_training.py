@@ -97,6 +97,8 @@ def test_follow_ups_and_doubtful_or_silent_reports_are_left_out_and_counted(work
         ("2020-06-01", "No new fracture."),
         ("2020-11-01", "No new fracture."),
         ("2022-03-01", "Trochanteric fracture on the left."),
+        ("2022-03-01", "Gamma nail in good position. No new fracture."),
+        ("2023-03-01", "Hemiarthroplasty in situ. No fracture."),
         ("2024-01-01", "Possible femoral neck fracture."),
     ]
     films = [png(source / f"visit{number}.png", number) for number in range(len(visits))]
@@ -107,9 +109,10 @@ def test_follow_ups_and_doubtful_or_silent_reports_are_left_out_and_counted(work
         "no known label": 1,
         "the report is in doubt": 1,
         "not the first examination of its episode": 3,
+        "the report shows that it follows surgery": 2,
     }
     assert (len(cohort.members), cohort.members[-1].label.fracture) == (21, "trochanteric")
-    assert len(preview_cohort(workspace, Recipe(all_examinations=True)).members) == 24
+    assert len(preview_cohort(workspace, Recipe(all_examinations=True)).members) == 26
     with workspace.read() as session:
         assert set(session.scalars(select(Patient.split))) == {None}
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import Row, select
 from sqlalchemy.orm import Session
@@ -56,6 +56,13 @@ class Candidate:
     model: str | None
     maybe_learnt: bool
     texts: dict[str, Source]  # by source
+
+
+class _Predicted(NamedTuple):
+    id: int
+    films_assessed: int | None
+    model: str
+    report: Source | None
 
 
 def gather_pool(
@@ -111,46 +118,77 @@ def _candidates(session: Session, protocol: Protocol, headers: Headers) -> Itera
     texts = _texts(session, protocol, headers)
     cases = session.execute(
         select(Case.id, Case.synthetic, Case.dataset, Case.patient_id, Patient.split)
-        .add_columns(Prediction.id.label("prediction"), Prediction.p_fracture, Prediction.films_seen)
-        .add_columns(Prediction.model_version, Prediction.fold)
-        .select_from(Case)
         .outerjoin(Patient)
-        .outerjoin(Prediction, Prediction.id == current_prediction_id())
         .order_by(Case.code)
     ).all()
+    current, out_of_fold = (
+        _predictions(session, protocol, headers, out_of_fold=each) for each in (False, True)
+    )
     learnt = [case for case in cases if case.split in LEARNT_FROM]
     # Archives hold one film under two patients, and a case without a patient id may be anyone's.
     learnt_films = {film.digest for case in learnt for film in films[case.id]}
     trained_on_own_patients = any(case.dataset is None for case in learnt)
     for case in cases:
         reference = best_label(labels[case.id], as_reference=True)
-        assessed = case.p_fracture is not None and case.films_seen == len(films[case.id])
         maybe_learnt = (
             case.split in LEARNT_FROM
             or (case.patient_id is None and trained_on_own_patients)
             or any(film.digest in learnt_films for film in films[case.id])
         )
+        by_a_fold = case.id in out_of_fold and (maybe_learnt or case.id not in current)
+        prediction = (out_of_fold if by_a_fold else current).get(case.id)
         yield Candidate(
             case_id=case.id,
             synthetic=case.synthetic,
             finding=reference.fracture if reference else FractureType.UNKNOWN,
             film_ids=[film.id for film in films[case.id]],
-            prediction_id=case.prediction if assessed else None,
-            model=case.model_version,
-            maybe_learnt=maybe_learnt and case.fold is None,
-            texts=texts[case.id],
+            prediction_id=prediction.id
+            if prediction and prediction.films_assessed == len(films[case.id])
+            else None,
+            model=prediction.model if prediction else None,
+            maybe_learnt=maybe_learnt and not by_a_fold,
+            texts=texts[case.id] | ({MODEL: prediction.report} if prediction and prediction.report else {}),
         )
 
 
+def _predictions(
+    session: Session, protocol: Protocol, headers: Headers, *, out_of_fold: bool
+) -> dict[int, _Predicted]:
+    """By case."""
+    rows = (
+        select(Prediction.id, Prediction.case_id, Prediction.p_fracture, Prediction.films_seen)
+        .add_columns(Prediction.model if out_of_fold else Prediction.model_version)  # each fold has a version
+        .add_columns(Text.writer, Text.version, Text.language, Text.body)
+        .select_from(Case)
+        .join(Prediction, Prediction.id == current_prediction_id(out_of_fold=out_of_fold))
+        .outerjoin(Text, (Text.prediction_id == Prediction.id) & (Text.kind == TextKind.GENERATED))
+        .order_by(Text.id)
+    )
+    formatting = protocol.show.formatting
+    return {
+        case_id: _Predicted(
+            id_,
+            None if p_fracture is None else films_seen,
+            model,
+            Source(author, version, language, body, formatting, headers)
+            if body and MODEL in _sources(protocol)
+            else None,
+        )
+        for id_, case_id, p_fracture, films_seen, model, author, version, language, body in session.execute(
+            rows
+        )
+    }
+
+
 def _texts(session: Session, protocol: Protocol, headers: Headers) -> dict[int, dict[str, Source]]:
-    """Each case's newest text from each source."""
+    """Each case's newest text from each source but the model, whose text comes with its prediction."""
     texts: dict[int, dict[str, Source]] = defaultdict(dict)
     for source in _sources(protocol):
         query = select(Text.case_id, Text.writer, Text.version, Text.language, Text.body).order_by(Text.id)
         if source == ORIGINAL:
             query = query.where(Text.kind == TextKind.ORIGINAL)
         elif source == MODEL:
-            query = query.where(Text.kind == TextKind.GENERATED)
+            continue
         else:
             writers = session.scalars(select(Text.writer).filter_by(kind=TextKind.OUTSIDE).distinct())
             spellings = [name for name in writers if bare(name) == bare(source)]

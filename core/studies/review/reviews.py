@@ -60,7 +60,7 @@ def open_review(workspace: Workspace, person: Person, code: str) -> Review:
     with workspace.read() as session:
         related = (selectinload(Case.films), selectinload(Case.texts))
         case = _found(session, person, select(Case).where(Case.code == code).options(*related))
-        predictions = select(Prediction).filter_by(case_id=case.id).order_by(Prediction.id.desc())
+        predictions = select(Prediction).filter_by(case_id=case.id, fold=None).order_by(Prediction.id.desc())
         prediction = session.scalar(predictions.limit(1).options(selectinload(Prediction.views)))
         generated = prediction.texts[-1] if prediction else None
         shown = Shown(
