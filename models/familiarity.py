@@ -64,4 +64,5 @@ def _limit(unseen: Array) -> float:
 
     logs, count = np.log(unseen + 1e-6), len(unseen)
     reach = t.ppf(0.999, count - 1) * logs.std(ddof=1) * np.sqrt(1 + 1 / count)
-    return float(max(MARGIN * np.quantile(unseen, TYPICAL_SHARE), np.exp(logs.mean() + reach)))
+    widened = np.exp(logs.mean() + min(reach, np.log(STRAY)))
+    return float(max(MARGIN * np.quantile(unseen, TYPICAL_SHARE), widened))

@@ -1,4 +1,6 @@
 import os
+import shutil
+from core.prediction.choice import activate
 from pathlib import Path
 
 import pytest
@@ -8,7 +10,7 @@ from core.access.accounts import add_user
 from core.files import write_whole
 from core.workspace import KEY, open_workspace
 from domain.people import Role
-from tests.support import PASSWORD, SHARED
+from tests.support import PASSWORD, ROOT, SHARED
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -35,6 +37,13 @@ def source(tmp_path) -> Path:
     """A folder for the files that a test imports."""
     (tmp_path / "source").mkdir()
     return tmp_path / "source"
+
+
+@pytest.fixture
+def accepting_noise(workspace):
+    """The first release's starter as the active model. It refuses no picture, so noise can stand in for films."""
+    shutil.copytree(ROOT / "tests" / "stored" / "model-format-1", workspace.models / "first")
+    activate(workspace, "first")
 
 
 @pytest.fixture

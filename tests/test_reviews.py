@@ -23,7 +23,7 @@ RATING = {"prediction_right": "6", "report_content": "5", "report_language": "7"
 
 
 @pytest.fixture
-def codes(workspace, source):
+def codes(workspace, source, accepting_noise):
     """Two predicted cases, and one without films."""
     rows = table(
         source / "t.csv",
@@ -159,3 +159,15 @@ def test_a_late_table_does_not_dissolve_a_rated_case(workspace, clinician, sourc
     ).problems
     assert "ratings" in problem.cause
     assert len(exported(workspace)) == 2
+
+
+def test_a_corrected_report_is_kept_beside_the_one_that_it_corrects(workspace, clinician, codes):
+    generated = open_review(workspace, clinician, codes[0]).generated.body
+    rate(workspace, clinician, codes[0], corrected_report=generated.replace("\n", "\r\n"))
+    assert exported(workspace, "corrected_report") == [(None,)]
+    for _ in range(2):
+        rate(workspace, clinician, codes[0], corrected_report="=No fracture.")
+    assert exported(workspace, "generated_report", "corrected_report", "revision") == [(generated, "=No fracture.", 2)]
+    assert open_review(workspace, clinician, codes[0]).fields["corrected_report"] == "=No fracture."
+    list(predict_cases(workspace, language=Language.DUTCH))
+    assert "corrected_report" not in open_review(workspace, clinician, codes[0]).fields

@@ -1,3 +1,5 @@
+import csv
+import io
 import sqlite3
 import stat
 import sys
@@ -42,7 +44,8 @@ def test_a_workspace_of_the_first_format_opens_whole(tmp_path):
         assert connection.execute(text("PRAGMA foreign_key_check")).all() == []
         assert compare_metadata(MigrationContext.configure(connection), Base.metadata) == []
     exported = export_ratings(workspace, Format.CSV)
-    assert exported.splitlines() == (stored / "format-0001-ratings.csv").read_bytes().splitlines()
+    then = list(csv.reader(io.StringIO((stored / "format-0001-ratings.csv").read_text("utf-8"))))
+    assert [row[: len(then[0])] for row in csv.reader(io.StringIO(exported.decode()))] == then  # columns may follow
 
 
 def test_a_newer_format_is_refused(workspace):

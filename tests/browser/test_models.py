@@ -1,7 +1,8 @@
 from playwright.sync_api import expect
 
-from core.prediction.choice import active_model
-from tests.prediction.support import labelled, tiny_backbone
+from core.prediction.choice import activate, active_generator, active_model
+from core.prediction.training import train_classifier
+from tests.prediction.support import labelled, reported, tiny_backbone, tiny_recipe
 from tests.serving import log_in
 
 TRAINING_MS = 240_000
@@ -35,3 +36,19 @@ def test_training_cancelling_resuming_and_using_a_model(page, server, workspace,
     with page.context.expect_page() as opened:
         page.locator(".gallery a").first.click()
     opened.value.locator(".pane[data-ready]").wait_for()
+
+
+def test_training_a_generator_and_reading_its_figures(page, server, workspace, source, tmp_path):
+    reported(workspace, source)
+    train_classifier(workspace, workspace.models / "ours", tiny_recipe(tmp_path))
+    activate(workspace, "ours")
+    log_in(page, server, "researcher", "/models")
+    page.get_by_text("Report generators").click()
+    expect(page.get_by_text("Train on your reports")).to_be_visible()
+    page.get_by_label("Epochs").fill("5")
+    page.get_by_role("button", name="Start").click()
+    expect(page.get_by_text("Tested generator-1 on")).to_be_visible(timeout=TRAINING_MS)
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("row", name="generator-1").get_by_role("button", name="Use").click()
+    expect(page.get_by_text("Nearest training report").first).to_be_visible()
+    assert active_generator(workspace) == "generator-1"

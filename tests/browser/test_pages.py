@@ -80,6 +80,23 @@ def test_a_case_is_rated_by_mouse_and_found_again_with_back(page, server, worksp
     expect(page.locator("input:checked")).to_have_count(3)
 
 
+def test_the_generated_report_is_corrected_and_the_correction_survives(page, server, workspace, cases):
+    log_in(page, server, "clinician", "/review")
+    expect_case(page, cases[0])
+    editor = page.get_by_label("Corrected report")
+    page.keyboard.type("765g")
+    expect(editor).to_have_value(re.compile("^Bevindingen:"))
+    with page.expect_response("**/reviews/draft"):
+        editor.fill("Geen <b>fractuur</b>.")
+    page.reload()
+    page.get_by_role("button", name="Corrected").click()
+    expect(editor).to_have_value("Geen <b>fractuur</b>.")
+    page.keyboard.press("Control+Enter")
+    expect_case(page, cases[1])
+    expect(editor).to_be_hidden()
+    assert [row[-1] for row in ratings_sheet(workspace).rows] == ["Geen <b>fractuur</b>."]
+
+
 def test_the_worklist_filters_and_the_evidence_shows(page, server, cases):
     log_in(page, server, "clinician")
     expect(page.locator(".worklist .tag")).to_have_text(["synthetic"] * 3)

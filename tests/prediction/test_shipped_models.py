@@ -1,16 +1,22 @@
 import subprocess
 import sys
+from itertools import count
+from pathlib import Path
+import sklearn.datasets
+from benchmarks.plain_predict import Plain
 
 import pytest
 import torch
 
+from sqlalchemy import select
+from db import Text
 from core.case_list import list_cases
 from core.demo.setup import prepare_demo
 from core.demo.synthetic import draw_case, write_films
 from core.imaging import read_radiograph
 from core.intake import run_import
 from core.model_folders import SHIPPED
-from core.prediction.assessment import classifier_of
+from core.prediction.assessment import UNFAMILIAR, classifier_of
 from core.prediction.catalogue import load_model
 from core.prediction.stored_cases import predict_cases
 from domain.errors import CoxaError
@@ -28,14 +34,42 @@ def test_the_weights_are_small_and_the_cards_are_theirs():
         assert (SHIPPED / name / "README.md").read_text() == model.card.as_markdown(name, model.version)
 
 
-def test_the_fast_path_agrees_with_plain_pytorch(tmp_path):
-    model, cpu = load_model(SHIPPED, "demo"), torch.device("cpu")
-    encoder = on_torch(Encoder(model.card.backbone.folder()), cpu)
-    head = on_torch(Head.from_weights(model.weights), cpu)
+@pytest.mark.parametrize("name", ["starter", "demo"])
+def test_the_fast_path_agrees_with_plain_pytorch(tmp_path, name):
+    model = load_model(SHIPPED, name)
+    card, plain = model.card, Plain(model)
     for film in write_films(draw_case(9, 0), tmp_path):
-        picture = read_radiograph(film.path).film.fitted(448)
-        plain = torch.tensor([0, *head(encoder(to_input(picture))[0])[0][0]]).softmax(0)
-        assert classifier_of(model).score([picture]).probabilities == pytest.approx(plain.numpy(), abs=0.02)
+        picture = read_radiograph(film.path).film.fitted(card.backbone.input_side)
+        fast = card.calibration.probabilities(classifier_of(model).look(picture).logits)
+        assert fast == pytest.approx(plain(picture), abs=0.02)
+
+
+def test_a_model_of_the_first_format_predicts_as_it_did(workspace, source, accepting_noise):
+    (line,) = coxa_json("predict", png(source / "film.png", 1), "-w", workspace.folder)
+    assert (line["model_version"], line["p_fracture"]) == ("ec505cb11c0a", pytest.approx(0.077, abs=0.01))
+
+
+def test_the_starter_refuses_what_is_no_limb_and_the_demo_model_any_real_film(shared, source):
+    names = ["RG2_JPLL", "RG2_JPLY", "RG1_J2KI", "mlut_18", "vlut_04"]
+    photograph = Path(sklearn.datasets.__file__).with_name("images") / "china.jpg"
+    files = [shared / "dicom" / f"{name}.dcm" for name in names]
+    refusals = coxa_json("predict", *files[1:], photograph)
+    assert [line["refusal"] for line in refusals] == [None, *[UNFAMILIAR] * 4]
+    # By its pixels, although the header calls it synthetic.
+    film = read_radiograph(files[0]).film
+    disguised = dicom(source / "film", film.render(), ImageType=["DERIVED", "SECONDARY", "SYNTHETIC"])
+    assert [(line["model"], line["refusal"]) for line in coxa_json("predict", disguised)] == [("demo", UNFAMILIAR)]
+
+
+def test_noise_is_refused_and_a_view_that_was_not_assessed_keeps_a_hip_from_being_cleared(source):
+    case = next(each for index in count() if not (each := draw_case(9, index)).findings.fracture.is_fracture)
+    ap, lateral = (film.path for film in write_films(case, source))
+    assert [line["verdict"] for line in coxa_json("predict", ap, lateral, png(source / "noise.png", 1))] == [
+        "no fracture detected",
+        "refused",
+    ]
+    lateral.write_bytes(lateral.read_bytes()[:100_000])
+    assert [line["verdict"] for line in coxa_json("predict", ap, lateral)] == ["uncertain", "refused"]
 
 
 def test_the_demo_model_reads_unseen_synthetic_cases_and_no_real_film(workspace, source):
@@ -50,6 +84,8 @@ def test_the_demo_model_reads_unseen_synthetic_cases_and_no_real_film(workspace,
         )
         >= 8
     )
+    with workspace.read() as session:
+        assert session.scalars(select(Text.writer)).all().count("demo-writer") >= 8
 
     run_import(workspace, [png(source / "real.png", 1)])
     assert list(predict_cases(workspace, model="demo")) == []
@@ -58,7 +94,7 @@ def test_the_demo_model_reads_unseen_synthetic_cases_and_no_real_film(workspace,
     assert (line["p_fracture"], line["verdict"]) == (None, "refused")
 
 
-def test_a_late_film_gets_its_case_predicted_again(workspace, source):
+def test_a_late_film_gets_its_case_predicted_again(workspace, source, accepting_noise):
     for views in (1, 2):
         run_import(workspace, [dicom(source / f"{views}.dcm", noise(views), StudyInstanceUID="1.1")])
         (case,) = predict_cases(workspace)
@@ -81,9 +117,8 @@ def test_a_lost_pixel_file_stops_only_its_case_and_importing_again_mends_it(work
 def test_loose_files_are_grouped_by_study_and_bad_ones_are_refused(source, tmp_path):
     first, second = (dicom(source / f"{n}.dcm", noise(n), StudyInstanceUID="1.1") for n in (1, 2))
     other, blank = png(source / "3.png", 3), dicom(source / "4.dcm", bands((7, 7, 7, 7)))
-    lines = coxa_json(
-        "predict", first, other, second, blank, source / "gone", "--language", "nl", "-w", tmp_path / "none"
-    )
+    options = ("--model", ROOT / "tests" / "stored" / "model-format-1", "--language", "nl", "-w", tmp_path / "none")
+    lines = coxa_json("predict", first, other, second, blank, source / "gone", *options)
     assert [(line["files"], line["p_fracture"] is None) for line in lines] == [
         ([str(first), str(second)], False),
         ([str(other)], False),
@@ -105,9 +140,9 @@ def test_the_starter_tells_real_films_apart_but_never_clears_one(shared):
         return [line["verdict"] for line in lines]
 
     fractured, intact = verdicts("Fractured"), verdicts("Non_fractured")
-    assert {*fractured, *intact} == {"fracture suspected", "not cleared"}
+    assert {*fractured, *intact} <= {"fracture suspected", "uncertain", "not cleared"}
     assert fractured.count("fracture suspected") >= 6
-    assert intact.count("not cleared") >= 6
+    assert intact.count("fracture suspected") <= 4
 
 
 def test_telemetry_is_off_before_the_libraries_load():

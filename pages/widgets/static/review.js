@@ -90,7 +90,7 @@ function connect(root, shown, leave) {
   for (const button of root.querySelectorAll("[data-case]")) {
     button.onclick = async () => (await flushDraft()) && leave("open", button.dataset.case);
   }
-  root.querySelector("[data-key=r]")?.addEventListener("click", ({ target }) => {
+  root.querySelector("[data-key=g]")?.addEventListener("click", ({ target }) => {
     const [editor, report] = target.closest("section").querySelectorAll("textarea, p");
     [editor.hidden, report.hidden] = [report.hidden, editor.hidden];
     target.ariaPressed = report.hidden;
@@ -112,7 +112,7 @@ function connect(root, shown, leave) {
     else if (typing || modified || (target.type === "radio" && event.key.startsWith("Arrow"))) return;
     else if (key === "arrowup" || key === "arrowdown") pointAt(current + (key === "arrowup" ? -1 : 1));
     else if (key === "c") form.querySelector("textarea").focus();
-    else if (["n", "p", "r"].includes(key)) root.querySelector(`[data-key=${key}]`)?.click();
+    else if (["n", "p", "g"].includes(key)) root.querySelector(`[data-key=${key}]`)?.click();
     else if (/^\d$/.test(key)) rate(scales[current]?.querySelector(`[value="${key}"]`));
     else return;
     event.preventDefault();
