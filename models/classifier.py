@@ -50,11 +50,14 @@ class Classifier:
         encoding = np.concatenate([summary, at_evidence], dtype=np.float32)
         return Look(_with_none(film), _with_none(cells), by_detail, summary, encoding)
 
-    def fuse(self, looks: Sequence[Look]) -> Array:
-        """A case's logits, as in training: its most suspect view's, or for the paper's network the mean's."""
+    def fuse(self, looks: Sequence[Look], blend: float) -> Array:
+        """A case's logits: its most suspect view's, with this share of the views' mean.
+
+        The paper's network takes the mean of the views' probabilities.
+        """
         views = np.array([look.logits for look in looks])
         if NETWORK not in self.weights:
-            return np.asarray(views.max(axis=0))
+            return np.asarray((1 - blend) * views.max(axis=0) + blend * views.mean(axis=0))
         return np.asarray(np.log(Calibration().probabilities(views.T).mean(axis=1) + 1e-30), np.float32)
 
     @cached_property

@@ -43,6 +43,7 @@ class Card(BaseModel, frozen=True):
     backbone: Backbone
     classes: tuple[FractureType, ...]  # no fracture first
     details: dict[Detail, DetailOutput] = {}
+    blend: float = 0  # of the views' mean into the most suspect view's logits
     calibration: Calibration = Calibration()
     threshold: float  # a fracture is suspected from here
     clear_below: float | None = None  # from here to the threshold, the verdict is uncertain

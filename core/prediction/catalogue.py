@@ -35,7 +35,7 @@ class Model:
             *(
                 []
                 if card.format == 1
-                else [card.model_dump_json(include={"clear_below", "calibration", "details"})]
+                else [card.model_dump_json(include={"clear_below", "blend", "calibration", "details"})]
             ),
         )
         weights = b"".join(self.weights[name] for name in sorted(self.weights))

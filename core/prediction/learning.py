@@ -71,6 +71,7 @@ def learn(
         backbone=backbone,
         classes=cohort.classes,
         details=limits.details,
+        blend=limits.blend,
         calibration=limits.calibration,
         threshold=limits.threshold,
         clear_below=limits.clear_below,

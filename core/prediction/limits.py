@@ -21,11 +21,14 @@ from models.team import spread
 from models.training.examples import Example
 
 FAMILIAR_CASES = 1000  # of the training cases
+# A fracture may show in one view only, or faintly in all; the validation cases say which matters more here.
+BLENDS = (0, 0.25, 0.5, 0.75, 1)
 STATED_FROM = {Detail.SIDE: 0.97, Detail.DISPLACED: 0.8, Detail.GRADE: 0.8, Detail.ARTHROSIS: 0.8}
 
 
 @dataclass(frozen=True)
 class Limits:
+    blend: float
     calibration: Calibration
     threshold: float
     clear_below: float
@@ -46,14 +49,15 @@ def learn_limits(classifier: Classifier, lessons: Lessons, sensitivity: float, p
         )
     )
     unseen, seen = looks[: len(validation)], looks[len(validation) :]
-    logits, labels = (
-        np.array([classifier.fuse(case) for case in unseen]),
-        np.array([each.label for each in validation]),
-    )
-    calibration = fit_calibration(logits, labels)[0]
+    labels = np.array([each.label for each in validation])
+    fused = {blend: np.array([classifier.fuse(case, blend) for case in unseen]) for blend in BLENDS}
+    fits = {blend: fit_calibration(logits, labels) for blend, logits in fused.items()}
+    blend = min(fits, key=lambda each: round(fits[each][1], 4))
+    logits, calibration = fused[blend], fits[blend][0]
     scores = 1 - calibration.probabilities(logits.T)[0]
     threshold = youden_threshold(labels > 0, scores)
     return Limits(
+        blend,
         calibration,
         threshold,
         # Not above the threshold, so that the stated sensitivity is only ever exceeded.

@@ -58,8 +58,8 @@ class Decoder(Writer):
             nonlocal cache
             if cache is not None:  # a beam's rows share their prompt, so only their own words move
                 cache.self_attention_cache.reorder_cache(origin)
-            output = self.text(texts[:, -1:], past_key_values=cache, use_cache=True, **memory)
-            cache = output.past_key_values
+            output = self.text(texts[:, -1:], cache=cache, use_cache=True, **memory)
+            cache = output.cache
             return torch.log_softmax(output.logits[:, -1], dim=1)
 
         return step
