@@ -1,6 +1,5 @@
 import os
 import shutil
-from core.prediction.choice import activate
 from pathlib import Path
 
 import pytest
@@ -8,6 +7,7 @@ from hypothesis import HealthCheck, settings
 
 from core.access.accounts import add_user
 from core.files import write_whole
+from core.prediction.choice import activate
 from core.workspace import KEY, open_workspace
 from domain.people import Role
 from tests.support import PASSWORD, ROOT, SHARED

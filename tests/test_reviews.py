@@ -167,7 +167,9 @@ def test_a_corrected_report_is_kept_beside_the_one_that_it_corrects(workspace, c
     assert exported(workspace, "corrected_report") == [(None,)]
     for _ in range(2):
         rate(workspace, clinician, codes[0], corrected_report="=No fracture.")
-    assert exported(workspace, "generated_report", "corrected_report", "revision") == [(generated, "=No fracture.", 2)]
+    assert exported(workspace, "generated_report", "corrected_report", "revision") == [
+        (generated, "=No fracture.", 2)
+    ]
     assert open_review(workspace, clinician, codes[0]).fields["corrected_report"] == "=No fracture."
     list(predict_cases(workspace, language=Language.DUTCH))
     assert "corrected_report" not in open_review(workspace, clinician, codes[0]).fields

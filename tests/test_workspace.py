@@ -45,7 +45,9 @@ def test_a_workspace_of_the_first_format_opens_whole(tmp_path):
         assert compare_metadata(MigrationContext.configure(connection), Base.metadata) == []
     exported = export_ratings(workspace, Format.CSV)
     then = list(csv.reader(io.StringIO((stored / "format-0001-ratings.csv").read_text("utf-8"))))
-    assert [row[: len(then[0])] for row in csv.reader(io.StringIO(exported.decode()))] == then  # columns may follow
+    assert [
+        row[: len(then[0])] for row in csv.reader(io.StringIO(exported.decode()))
+    ] == then  # columns may follow
 
 
 def test_a_newer_format_is_refused(workspace):

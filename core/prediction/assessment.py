@@ -90,7 +90,9 @@ def _assess(examination: Examination, seen: dict[int, Look]) -> Assessment:
     looks = {at: look for at, look in seen.items() if not familiarity or familiarity.accepts(look.summary)}
     if not looks:
         return refused(model, SYNTHETIC_ONLY if examination.is_barred else UNFAMILIAR if seen else UNUSABLE)
-    probabilities = card.calibration.probabilities(classifier_of(model).fuse(list(looks.values()), card.blend))
+    probabilities = card.calibration.probabilities(
+        classifier_of(model).fuse(list(looks.values()), card.blend)
+    )
     verdict = _verdict(card, 1 - probabilities[0])
     if verdict is Verdict.NO_FRACTURE and len(looks) < len(examination.pictures):
         verdict = Verdict.UNCERTAIN  # the refused view may be the one that shows it

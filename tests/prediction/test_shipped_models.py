@@ -2,14 +2,12 @@ import subprocess
 import sys
 from itertools import count
 from pathlib import Path
-import sklearn.datasets
-from benchmarks.plain_predict import Plain
 
 import pytest
-import torch
-
+import sklearn.datasets
 from sqlalchemy import select
-from db import Text
+
+from benchmarks.plain_predict import Plain
 from core.case_list import list_cases
 from core.demo.setup import prepare_demo
 from core.demo.synthetic import draw_case, write_films
@@ -19,11 +17,9 @@ from core.model_folders import SHIPPED
 from core.prediction.assessment import UNFAMILIAR, classifier_of
 from core.prediction.catalogue import load_model
 from core.prediction.stored_cases import predict_cases
+from db import Text
 from domain.errors import CoxaError
 from domain.findings import Language
-from models.features import to_input
-from models.networks import Encoder, Head
-from models.runtime import on_torch
 from tests.support import ROOT, bands, coxa, coxa_json, dicom, noise, png
 
 
@@ -58,7 +54,9 @@ def test_the_starter_refuses_what_is_no_limb_and_the_demo_model_any_real_film(sh
     # By its pixels, although the header calls it synthetic.
     film = read_radiograph(files[0]).film
     disguised = dicom(source / "film", film.render(), ImageType=["DERIVED", "SECONDARY", "SYNTHETIC"])
-    assert [(line["model"], line["refusal"]) for line in coxa_json("predict", disguised)] == [("demo", UNFAMILIAR)]
+    assert [(line["model"], line["refusal"]) for line in coxa_json("predict", disguised)] == [
+        ("demo", UNFAMILIAR)
+    ]
 
 
 def test_noise_is_refused_and_a_view_that_was_not_assessed_keeps_a_hip_from_being_cleared(source):
@@ -117,7 +115,14 @@ def test_a_lost_pixel_file_stops_only_its_case_and_importing_again_mends_it(work
 def test_loose_files_are_grouped_by_study_and_bad_ones_are_refused(source, tmp_path):
     first, second = (dicom(source / f"{n}.dcm", noise(n), StudyInstanceUID="1.1") for n in (1, 2))
     other, blank = png(source / "3.png", 3), dicom(source / "4.dcm", bands((7, 7, 7, 7)))
-    options = ("--model", ROOT / "tests" / "stored" / "model-format-1", "--language", "nl", "-w", tmp_path / "none")
+    options = (
+        "--model",
+        ROOT / "tests" / "stored" / "model-format-1",
+        "--language",
+        "nl",
+        "-w",
+        tmp_path / "none",
+    )
     lines = coxa_json("predict", first, other, second, blank, source / "gone", *options)
     assert [(line["files"], line["p_fracture"] is None) for line in lines] == [
         ([str(first), str(second)], False),
