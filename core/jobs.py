@@ -126,7 +126,8 @@ def end_job(
     """Source paths and uploaded files last no longer than their job. A cleared job's id may be used again."""
     with workspace.write() as session:
         job = session.get(Job, job_id)
-        if job is None or created_at not in (None, job.created_at):  # cancelled, and cleared or resumed since
+        # It may have been cancelled, and cleared or resumed since.
+        if job is None or (created_at and (job.created_at != created_at or job.state is JobState.WAITING)):
             return
         sources = filter(None, [*job.arguments.get("paths", []), job.arguments.get("table")])
         job.arguments = job.arguments if job.kind in RESUMABLE else {}

@@ -21,7 +21,7 @@ class Prediction(Base):
     films_seen: Mapped[int]
     verdict: Mapped[Verdict]
     fracture: Mapped[FractureType]
-    side: Mapped[Side] = mapped_column(server_default=Side.UNKNOWN.value)
+    side: Mapped[Side] = mapped_column(server_default=Side.UNKNOWN.name)
     displaced: Mapped[bool | None]
     arthrosis: Mapped[bool | None]
     grade: Mapped[str | None]

@@ -26,8 +26,8 @@ class Familiarity:
     @classmethod
     def learn(cls, training: Array, validation: Array) -> "Familiarity":
         offsets = np.abs(training - np.median(training, axis=0))
-        training = training[_is_typical(np.linalg.norm(offsets / (offsets.mean(0) + 1e-6), axis=1))]
-        mean, std = training.mean(0), training.std(0) + 1e-6
+        training = training[_is_typical(np.linalg.norm(offsets / _floored(offsets.mean(0)), axis=1))]
+        mean, std = training.mean(0), _floored(training.std(0))
         _, spread, directions = np.linalg.svd((training - mean) / std, full_matrices=False)
         variances, kept = spread**2 / len(training), min(DIRECTIONS, len(spread) // 2)
         rest = variances[kept:].sum() / (len(mean) - kept)
@@ -51,6 +51,11 @@ class Familiarity:
 
     def accepts(self, summary: Array) -> bool:
         return bool(self.distance(summary) <= self.limit[0])
+
+
+def _floored(spreads: Array) -> Array:
+    """A unit that all but never fired in training would otherwise refuse any film that makes it."""
+    return np.asarray(np.maximum(spreads + 1e-6, 0.05 * np.quantile(spreads, 0.75)), np.float32)
 
 
 def _is_typical(distances: Array) -> NDArray[np.bool_]:

@@ -41,7 +41,7 @@ def source(tmp_path) -> Path:
 
 @pytest.fixture
 def accepting_noise(workspace):
-    """The first release's starter as the active model. It refuses no picture, so noise can stand in for films."""
+    """The first release's starter as the active model. It refuses no picture, so noise can serve as films."""
     shutil.copytree(ROOT / "tests" / "stored" / "model-format-1", workspace.models / "first")
     activate(workspace, "first")
 

@@ -13,9 +13,10 @@ from sqlalchemy import text
 from core.pseudonyms import Pseudonyms
 from core.studies.review.ratings import Format, export_ratings
 from core.workspace import Workspace
-from db import Base, Setting
+from db import Base, Prediction, Setting
 from db.engine import FORMAT
 from domain.errors import CoxaError
+from domain.findings import Side
 from tests.support import ROOT
 
 
@@ -43,6 +44,8 @@ def test_a_workspace_of_the_first_format_opens_whole(tmp_path):
         assert connection.scalar(text("PRAGMA foreign_keys")) == 1
         assert connection.execute(text("PRAGMA foreign_key_check")).all() == []
         assert compare_metadata(MigrationContext.configure(connection), Base.metadata) == []
+    with workspace.read() as session:
+        assert {each.side for each in session.query(Prediction)} == {Side.UNKNOWN}
     exported = export_ratings(workspace, Format.CSV)
     then = list(csv.reader(io.StringIO((stored / "format-0001-ratings.csv").read_text("utf-8"))))
     assert [

@@ -8,7 +8,7 @@ down_revision = "0003"
 
 
 def upgrade() -> None:
-    op.add_column("predictions", sa.Column("side", sa.String(32), nullable=False, server_default="unknown"))
+    op.add_column("predictions", sa.Column("side", sa.String(32), nullable=False, server_default="UNKNOWN"))
     op.add_column("predictions", sa.Column("displaced", sa.Boolean()))
     op.add_column("predictions", sa.Column("arthrosis", sa.Boolean()))
     op.add_column("predictions", sa.Column("grade", sa.String()))
