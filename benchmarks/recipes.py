@@ -49,6 +49,7 @@ def draw(results: pd.DataFrame) -> None:
         "auc": "Validation AUC",
         "run": "Recipe",
     }
+    results = results.sort_values("run", key=lambda runs: runs == "fast", kind="stable")  # over its sequel
     figure = px.line(
         results, "minutes", "auc", color="run", markers=True, labels=labels, template="simple_white"
     )
