@@ -12,6 +12,7 @@ DIRECTIONS = 128
 SHRINKAGE = 0.05
 TYPICAL_SHARE = 0.99
 STRAY = 2.5  # times the median distance
+MOST_STRAYS = 0.1  # any more are a kind of film that belongs
 MARGIN = 1.35  # for another hospital's films
 
 
@@ -60,7 +61,8 @@ def _floored(spreads: Array) -> Array:
 
 def _is_typical(distances: Array) -> NDArray[np.bool_]:
     """An archive holds the odd scanned form or chest film, which must not become familiar."""
-    return np.asarray(distances <= STRAY * np.median(distances))
+    is_near = np.asarray(distances <= STRAY * np.median(distances))
+    return is_near if is_near.mean() >= 1 - MOST_STRAYS else np.ones_like(is_near)
 
 
 def _limit(unseen: Array) -> float:
