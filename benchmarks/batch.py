@@ -1,6 +1,5 @@
 """From DICOM files to stored reports, against a plain loop; and the memory that it takes."""
 
-import os
 import subprocess
 import sys
 import time
@@ -9,7 +8,12 @@ from pathlib import Path
 from benchmarks.inputs import shifted_copies
 from tests.support import ROOT, command
 
-SIZES = (1, 20, 300)
+SIZES = (1, 20, 200)
+# From a small process of its own, since a child's peak starts at its parent's size.
+PEAK_MEMORY = (
+    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
+    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+)
 
 
 def run(scratch: Path, film: Path) -> None:
@@ -35,8 +39,6 @@ def run(scratch: Path, film: Path) -> None:
 
 def _measure(arguments: list[object]) -> tuple[float, float]:
     """Seconds, and the peak memory in MB."""
-    start, quiet = time.perf_counter(), subprocess.DEVNULL
-    process = subprocess.Popen(list(map(str, arguments)), cwd=ROOT, stdout=quiet, stderr=quiet)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, arguments[:4]
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    start, measured = time.perf_counter(), [sys.executable, "-c", PEAK_MEMORY, *map(str, arguments)]
+    kilobytes = subprocess.run(measured, cwd=ROOT, capture_output=True, check=True).stdout.split()[-1]
+    return time.perf_counter() - start, int(kilobytes) / 1024
