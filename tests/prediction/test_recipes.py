@@ -168,9 +168,17 @@ def test_two_processes_train_and_predict_together(workspace, cases, tmp_path):
         assert result.returncode == 0, result.stderr
         return [json.loads(line) for line in result.stdout.splitlines()]
 
-    settings = ("--backbone", tiny_backbone(tmp_path / "backbone"), "--input-side", SIDE, "--epochs", 10)
-    (trained,) = on_two("train", "classifier", "--recipe", "full", *settings)
+    training = (
+        "train",
+        "classifier",
+        "--backbone",
+        tiny_backbone(tmp_path / "backbone"),
+        "--input-side",
+        SIDE,
+    )
+    (trained,) = on_two(*training, "--recipe", "fast", "--epochs", 80)
     assert trained["figures"]["AUC"]["value"] == 1
+    (trained,) = on_two(*training, "--recipe", "full", "--epochs", 2)
     together = on_two("predict", "--model", trained["name"])
     alone = list(predict_cases(workspace, model=trained["name"], language="nl"))
     assert [line["id"] for line in together] == [case.code for case in alone]
