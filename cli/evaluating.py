@@ -17,7 +17,9 @@ app = Typer()
 @app.command()
 @together
 def evaluate(
-    model: Annotated[str | None, Argument(help="A model's name or folder. Default: the active one.")] = None,
+    model: Annotated[
+        str | None, Argument(help="A model's name or folder. Default: the one that the cases get.")
+    ] = None,
     against: Annotated[str | None, Option(help="Compare it with this model, on the same cases.")] = None,
     test_set: Annotated[Path | None, Option(help="Another workspace, to test on its labelled cases.")] = None,
     html: HtmlOption = None,
@@ -27,7 +29,7 @@ def evaluate(
     """Test a classifier or a report generator on labelled cases that it has never seen."""
     from core.evaluation import report
     from core.prediction.catalogue import load_model
-    from core.prediction.choice import active_model
+    from core.prediction.choice import usual_model
     from core.prediction.evaluations import keep_scores, outside_workspace
     from core.prediction.scoring import score_model
     from core.workspace import open_workspace
@@ -41,7 +43,7 @@ def evaluate(
         )
         return
     models = [
-        load_model(opened.models, name) for name in filter(None, (against, model or active_model(opened)))
+        load_model(opened.models, name) for name in filter(None, (against, model or usual_model(opened)))
     ]
     with progress_display() as progress:
         for each in models:

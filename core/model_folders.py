@@ -63,13 +63,17 @@ def read_weights(folder: Path, name: str) -> bytes:
     return weights
 
 
+def write_texts(folder: Path, texts: Mapping[str, str]) -> None:
+    for name, text in texts.items():
+        write_whole(folder / name, f"{text.rstrip()}\n".encode())
+
+
 def save_folder(folder: Path, texts: Mapping[str, str], weights: Mapping[str, bytes]) -> None:
     """Whole or not at all."""
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".") as scratch:
         whole = Path(scratch, "model")
-        for name, text in texts.items():
-            write_whole(whole / name, f"{text.rstrip()}\n".encode())
+        write_texts(whole, texts)
         for name, data in weights.items():
             write_whole(whole / f"{name}.safetensors", data)
         whole.rename(folder)

@@ -18,7 +18,7 @@ from domain.errors import CoxaError
 
 DATABASE = "coxa.sqlite"
 KEY = "pseudonym.key"
-MODELS = "models"
+MODELS, AUDITS = "models", "audits"
 
 
 class Workspace:
@@ -27,6 +27,7 @@ class Workspace:
         self.models = folder / MODELS
         self.cache = folder / "cache"
         self.evaluations = folder / "evaluations"
+        self.audits = folder / AUDITS
         self.uploads = folder / "uploads"
         self.logs = folder / "logs"
         try:

@@ -10,7 +10,7 @@ Drawing = dict[str, Any]  # Plotly's `data` and `layout`, with plain lists for a
 COLOURS = ("#2f86c8", "#d9771c", "#1a9e77", "#c267a5", "#8a7be0", "#a8921a")
 GREY, FAINT, CLEAR = "#76818d", "rgba(128,138,150,0.22)", "rgba(0,0,0,0)"
 
-_LABELS = frozenset({"name", "text", "ticktext", "hovertext"})
+_LABELS = frozenset({"name", "text", "ticktext", "hovertext", "label"})
 # Plotly reads tags, $formulas$ and %{variables} in a label, but shows an entity as its character.
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "$": "&#36;", "%": "&#37;"})
 _AXIS = {"automargin": True, "gridcolor": FAINT, "zeroline": False, "fixedrange": True}

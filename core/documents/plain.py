@@ -8,6 +8,7 @@ from typing import Any
 
 from core.documents.blocks import Cell, Document, Heading, Paragraph, Table
 from core.documents.cells import shown_columns
+from core.documents.stored import ESTIMATE_FIELDS
 from domain.characters import on_one_line, repaired
 
 WIDTH = 100
@@ -88,4 +89,4 @@ def _json_value(cell: Cell) -> Any:
         return float(cell) if math.isfinite(cell) else None
     if cell is None or isinstance(cell, int | str):
         return repaired(cell) if isinstance(cell, str) else cell
-    return {name: _json_value(getattr(cell, name)) for name in ("n", "value", "low", "high", "reason")}
+    return {name: _json_value(getattr(cell, name)) for name in ESTIMATE_FIELDS}

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from core.documents import GREY, Chart, Drawing, colour
+from core.documents import Chart, Drawing, colour
+from core.documents.plots import curve, dot, unit_square
 from core.evaluation.measures import AUC, measure
 from core.evaluation.outcomes import Outcomes
 from core.stats.calls import Bin
 from core.stats.readers import roc_curve
 
-HEIGHT = 440
 SHADES = [[0, "rgba(47,134,200,0.04)"], [1, "rgba(47,134,200,0.55)"]]
 
 
@@ -20,8 +20,8 @@ def roc_chart(curves: Sequence[tuple[str, Outcomes]]) -> list[Chart]:
     drawn = [(name, cases) for name, cases in curves if 0 < cases.fractured.sum() < len(cases)]
 
     def draw() -> Drawing:
-        traces = [trace for index, curve in enumerate(drawn) for trace in _roc(*curve, colour(index))]
-        return _unit_square(traces, "1 - specificity", "Sensitivity")
+        traces = [trace for index, each in enumerate(drawn) for trace in _roc(*each, index)]
+        return unit_square(traces, "1 - specificity", "Sensitivity")
 
     areas = "".join(f"{name}: AUC {measure(AUC, cases)}. " for name, cases in drawn)
     note = f"{areas}A dot marks the verdicts, and lies under its curve when some are uncertain."
@@ -45,7 +45,7 @@ def calibration_chart(bins: Sequence[Bin]) -> list[Chart]:
             "hovertext": [str(each.observed) for each in bins],
             "hoverinfo": "text",
         }
-        return _unit_square([whiskers, points], "Probability of a fracture", "Share with a fracture")
+        return unit_square([whiskers, points], "Probability of a fracture", "Share with a fracture")
 
     sizes = ", ".join(f"{each.observed.n:,}" for each in bins)
     note = f"Calibrated points lie on the diagonal. Lines are 95% intervals. From the left, n = {sizes}."
@@ -82,28 +82,12 @@ def confusion_chart(truths: Sequence[str], calls: Sequence[str], counts: NDArray
     )
 
 
-def _roc(name: str, cases: Outcomes, ink: str) -> list[dict[str, Any]]:
-    false_alarms, hits = (rates.round(4).tolist() for rates in roc_curve(cases.fractured, cases.ranking))
-    curve = {"mode": "lines", "x": false_alarms, "y": hits, "line": {"color": ink}, "showlegend": True}
-    dot = {
-        "mode": "markers",
-        "x": [float(1 - cases.right[~cases.fractured].mean())],
-        "y": [float(cases.right[cases.fractured].mean())],
-        "marker": {"size": 10, "color": ink},
-    }
-    return [trace | {"name": name} for trace in (curve, dot)]
-
-
-def _unit_square(traces: Sequence[dict[str, Any]], across: str, up: str) -> Drawing:
-    diagonal = {"type": "line", "x0": 0, "y0": 0, "x1": 1, "y1": 1, "layer": "below"}
-    layout = {
-        "height": HEIGHT,
-        "xaxis": {"title": {"text": across}, "range": [-0.02, 1.02]},
-        "yaxis": {"title": {"text": up}, "range": [-0.02, 1.02]},
-        "legend": {"x": 0.98, "y": 0.04, "xanchor": "right", "yanchor": "bottom"},
-        "shapes": [diagonal | {"line": {"color": GREY, "width": 1, "dash": "dot"}}],
-    }
-    return {"data": [{"type": "scatter", "showlegend": False} | trace for trace in traces], "layout": layout}
+def _roc(name: str, cases: Outcomes, index: int) -> list[dict[str, Any]]:
+    false_alarms, hits = 1 - cases.right[~cases.fractured].mean(), cases.right[cases.fractured].mean()
+    return [
+        curve(name, *roc_curve(cases.fractured, cases.ranking), index),
+        dot(name, float(false_alarms), float(hits), index),
+    ]
 
 
 def _categories(title: str, names: Sequence[str]) -> dict[str, Any]:

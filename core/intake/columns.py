@@ -29,12 +29,12 @@ FIELDS = {
     "age": _spellings("age patient_age age_years leeftijd"),
     "sex": _spellings("sex gender patient_sex geslacht"),
     "weight_kg": _spellings("weight_kg weight"),
-    **{name: (name,) for name in _spellings("bmi dose waiting_minutes")},
+    **{name: (name,) for name in _spellings("bmi dose waiting_minutes reading_minutes signing_minutes")},
     **{name: (name,) for name in _spellings("department priority scanner manufacturer laterality")},
     **{name: (name,) for name in _spellings("radiologist technician")},
 }
 KEY_FIELDS = ("accession_number", "study_uid", "case_id", "file")
-NUMBER_FIELDS = ("age", "bmi", "weight_kg", "dose", "waiting_minutes")
+NUMBER_FIELDS = ("age", "bmi", "weight_kg", "dose", "waiting_minutes", "reading_minutes", "signing_minutes")
 LABEL_DETAILS = ("side", "displaced", "arthrosis")
 CATEGORY_FIELDS = ("sex", "department", "priority", "scanner", "manufacturer", "laterality")
 STAFF_FIELDS = ("radiologist", "technician")

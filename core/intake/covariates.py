@@ -21,8 +21,7 @@ def read_covariates(
 
     for name, column in columns.items():
         if name == "age":
-            rows = (Row(row.line, {column: _plain_age(row.cells[column])}) for row in table.rows)
-            yield name, numbers(replace(table, rows=tuple(rows)), column)
+            yield name, plain_ages(table, column)
         elif name in vocabulary.NUMBER_FIELDS:
             yield name, numbers(table, column)
         elif name == "sex":
@@ -38,6 +37,11 @@ def read_covariates(
             yield column, [cell and float(vocabulary.YES_NO[cell.casefold()]) for cell in cells]
         elif column in kept:
             yield column, numbers(table, column) if is_numeric(table, column) else cells
+
+
+def plain_ages(table: Table, column: str) -> list[float | None]:
+    rows = (Row(row.line, {column: _plain_age(row.cells[column])}) for row in table.rows)
+    return numbers(replace(table, rows=tuple(rows)), column)
 
 
 def _plain_age(cell: str) -> str:

@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from core.stats import Estimate
+from domain.audit import AuditVerdict
 from domain.datasets import CREDITS
 from domain.findings import Detail, FractureType
 from domain.recipe import Epoch, Method
@@ -37,6 +38,20 @@ class DetailOutput(BaseModel, frozen=True):
     stated_from: float  # a lower probability leaves the detail unstated
 
 
+class AuditResult(BaseModel, frozen=True):
+    name: str  # of the model, or of the table of scores
+    verdict: AuditVerdict
+    reason: str
+    synthetic: bool
+    audited_on: date
+    version: str = ""  # of the model
+    data: str = ""  # the public set that the cases come from
+
+    def __str__(self) -> str:
+        cases = "synthetic cases" if self.synthetic else self.data or "its site's cases"
+        return f"{self.verdict.capitalize()}, on {cases} ({self.audited_on}). {self.reason}"
+
+
 class Card(BaseModel, frozen=True):
     format: Literal[1, 2]
     method: Method = Method.FAST
@@ -60,6 +75,7 @@ class Card(BaseModel, frozen=True):
     seed: int
     trained_on: date
     figures: dict[str, Estimate]
+    audit: AuditResult | None = None
 
     @property
     def clears_hips(self) -> bool:
@@ -114,10 +130,7 @@ class Card(BaseModel, frozen=True):
             )
         if self.format == 1:
             limits.append("It does not check that a picture is a radiograph like those it has seen.")
-        limits.append(
-            f"Its probabilities assume that {self.prevalence:.0%} of cases have a fracture. It may lean on "
-            "hardware, view or scanner."
-        )
+        limits.append(f"Its probabilities assume that {self.prevalence:.0%} of cases have a fracture.")
         return limits
 
     def as_markdown(self, name: str, version: str) -> str:
@@ -132,6 +145,8 @@ class Card(BaseModel, frozen=True):
             *(f"| {figure} | {estimate} |" for figure, estimate in self.figures.items()),
             "\nThe test cases played no part in training, calibration or the threshold. Intervals treat "
             "the patient as the unit.",
+            "\n## Confounder audit\n",
+            str(self.audit or "Not audited."),
             "\n## Data\n",
             f"| Part | Patients | {' | '.join(f'Cases: {kind}' for kind in self.classes)} |",
             "|---" * (2 + len(self.classes)) + "|",

@@ -41,12 +41,15 @@ class Model:
         weights = b"".join(self.weights[name] for name in sorted(self.weights))
         return hashlib.sha256(weights + " ".join(map(str, behaviour)).encode()).hexdigest()[:12]
 
-    def save(self, folder: Path) -> None:
-        texts = {
+    @property
+    def texts(self) -> dict[str, str]:
+        return {
             CARD: self.card.model_dump_json(indent=1),
             README: self.card.as_markdown(self.name, self.version),
         }
-        save_folder(folder, texts, self.weights)
+
+    def save(self, folder: Path) -> None:
+        save_folder(folder, self.texts, self.weights)
 
 
 def model_names(trained: Path) -> list[str]:

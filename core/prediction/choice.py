@@ -3,11 +3,13 @@
 from functools import cache, partial
 from pathlib import Path
 
+from sqlalchemy import select
+
 from core.prediction.catalogue import DEMO, STARTER, Model, load_model, model_names
 from core.reports.writer import WRITER
 from core.workspace import DATABASE, MODELS, Workspace, open_workspace
 from core.writing.generator import DEMO_WRITER, Generator, generator_names, load_generator
-from db import Setting
+from db import Case, Setting
 from domain.errors import CoxaError
 
 ACTIVE_MODEL, ACTIVE_GENERATOR = "active model", "active generator"
@@ -57,6 +59,13 @@ def classifier_for(trained: Path, generator: Generator, named: str | None = None
 
 def active_model(workspace: Workspace) -> str:
     return _setting(workspace, ACTIVE_MODEL) or STARTER
+
+
+def usual_model(workspace: Workspace) -> str:
+    """The one that the cases get: the demo's, if all of them are synthetic."""
+    with workspace.read() as session:
+        is_demo = session.scalars(select(Case.synthetic).distinct()).all() == [True]
+    return DEMO if is_demo else active_model(workspace)
 
 
 def active_generator(workspace: Workspace) -> str:

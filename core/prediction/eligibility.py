@@ -11,7 +11,9 @@ from core.labels import best_label
 from core.prediction.episodes import after_surgery, follow_ups
 from db import Case, StoredReading
 from db.queries import current_text_id
+from domain.errors import CoxaError
 from domain.records import TextKind
+from domain.wording import tallied
 
 
 @dataclass
@@ -22,6 +24,11 @@ class Eligible:
     def keep(self, reason: str, stays: Callable[[Case], object]) -> None:
         before, self.cases = len(self.cases), list(filter(stays, self.cases))
         self.left_out += Counter({reason: before - len(self.cases)})
+
+    def require_any(self) -> None:
+        if not self.cases:
+            reasons = f" Left out: {tallied(self.left_out)}." if self.left_out else ""
+            raise CoxaError(f"There is no labelled case that the model has not seen.{reasons}")
 
 
 def labelled_cases(session: Session, *, all_examinations: bool, synthetic: bool = False) -> Eligible:

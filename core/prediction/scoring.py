@@ -19,11 +19,9 @@ from core.prediction.subgroups import subgroups
 from core.reading.labelling import label_from_reports
 from core.workspace import Workspace
 from db import Case, StoredFilm
-from domain.errors import CoxaError
 from domain.findings import FractureType
 from domain.progress import Progress, silent, tracked
 from domain.records import LEARNT_FROM
-from domain.wording import tallied
 
 
 def score_model(
@@ -31,9 +29,7 @@ def score_model(
 ) -> Scores:
     """On the workspace's test patients and those who came later, or on another workspace's cases."""
     source, test_set = outside or workspace, unseen_cases(workspace, model, outside)
-    if not test_set.cases:
-        reasons = f" Left out: {tallied(test_set.left_out)}." if test_set.left_out else ""
-        raise CoxaError(f"There is no labelled case that the model has not seen.{reasons}")
+    test_set.require_any()
     assessed = assess_cases(source, model, test_set.cases, progress)
     cases = [scored_case(*each) for each in assessed]
     return as_scores(model, cases, test_set.left_out, synthetic=test_set.cases[0].synthetic, outside=outside)

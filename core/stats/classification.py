@@ -14,6 +14,13 @@ def share_beaten(scores: NDArray[Any], rivals: NDArray[Any]) -> NDArray[np.float
     return np.asarray(beaten / (2 * len(rivals)))
 
 
+def placements(
+    truth: NDArray[np.bool_], scores: NDArray[Any]
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """For each positive and each negative, the share of the other class it is rightly ranked against."""
+    return share_beaten(scores[truth], scores[~truth]), 1 - share_beaten(scores[~truth], scores[truth])
+
+
 def auc(truth: NDArray[np.bool_], scores: NDArray[Any]) -> float:
     """The chance that a positive outscores a negative, a tie counting half. NaN with one class."""
     if truth.all() or not truth.any():

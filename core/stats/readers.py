@@ -3,14 +3,15 @@
 import math
 from dataclasses import dataclass, field, replace
 from itertools import combinations
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import fdtrc
 
-from core.stats.classification import share_beaten
-from core.stats.intervals import Estimate, Z, clipped
+from core.stats.areas import area
+from core.stats.classification import placements
+from core.stats.intervals import Estimate, clipped
 from core.stats.rows import Floats, answered, codes, totals
 from core.stats.student import ALPHA, NEGLIGIBLE, Student
 
@@ -66,14 +67,12 @@ def reader_auc(truth: ArrayLike, scores: ArrayLike) -> Estimate:
         return Estimate(n, reason=NO_CLASS)
     if not np.ptp(scores):
         return Estimate(n, reason="every rating is the same")
-    classes = _placements(truth, scores)
-    value = float(classes[0].mean())
-    if min(map(len, classes)) < 2:
-        return Estimate(n, value, reason=f"no interval, as {ONE_CASE}")
-    se = math.sqrt(sum(placements.var(ddof=1) / len(placements) for placements in classes))
-    if se < NEGLIGIBLE:
-        return Estimate(n, value, reason="no interval, as the classes do not overlap")
-    return clipped(Estimate(n, value, value - Z * se, value + Z * se), 0.0, 1.0)
+    found = area(truth, scores, np.arange(n))
+    if math.isnan(found.variance):
+        return Estimate(n, found.value, reason=f"no interval, as {ONE_CASE}")
+    if found.test is None:
+        return Estimate(n, found.value, reason="no interval, as the classes do not overlap")
+    return found.estimate()
 
 
 def obuchowski_rockette(ratings: ArrayLike, truth: ArrayLike, *, figure: Figure = "auc") -> ReaderStudy:
@@ -105,18 +104,13 @@ def obuchowski_rockette(ratings: ArrayLike, truth: ArrayLike, *, figure: Figure 
     return _analysed(by_reader, shifts * math.sqrt((n - 1) / n))
 
 
-def _placements(truth: NDArray[np.bool_], scores: NDArray[Any]) -> tuple[Floats, Floats]:
-    """For each positive and each negative, the share of the other class it is rightly ranked against."""
-    return share_beaten(scores[truth], scores[~truth]), 1 - share_beaten(scores[~truth], scores[truth])
-
-
 def _case_scores(scores: Floats, truth: NDArray[np.bool_], figure: Figure) -> list[Floats]:
     """For each class that counts, [treatment, reader, case] scores whose mean over cases is the figure."""
     if figure == "sensitivity":
         return [scores[..., truth]]
     if figure == "specificity":
         return [1 - scores[..., ~truth]]
-    readings = [_placements(truth, reading) for reading in scores.reshape(-1, len(truth))]
+    readings = [placements(truth, reading) for reading in scores.reshape(-1, len(truth))]
     return [np.reshape(part, (*scores.shape[:2], -1)) for part in zip(*readings, strict=True)]
 
 
