@@ -4,13 +4,17 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from pages.navigation import main
-from web import login, resources, studies, taking
+from web import checking, intake, login, resources, screening, studies, summaries, taking
 from web.gate import Gate
 from web.startup import lifespan
 
 app = st.App(
     main,
-    routes=[*login.ROUTES, *resources.ROUTES, *studies.ROUTES, *taking.ROUTES],
+    routes=[
+        route
+        for part in (login, resources, intake, screening, checking, summaries, studies, taking)
+        for route in part.ROUTES
+    ],
     middleware=[Middleware(Gate)],
     lifespan=lifespan,
 )

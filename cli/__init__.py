@@ -6,14 +6,42 @@ from typing import NoReturn
 
 import typer
 
-from cli import cases, evaluating, modelling, predicting, reports, serving, studies, training, users
+from cli import (
+    auditing,
+    cases,
+    checking,
+    evaluating,
+    modelling,
+    predicting,
+    reports,
+    screening,
+    serving,
+    studies,
+    summaries,
+    training,
+    users,
+)
 from cli.options import WorkspaceOption
 from domain.errors import CoxaError
 
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
 )
-for commands in (serving, cases, predicting, training, modelling, evaluating, reports, studies, users):
+for commands in (
+    serving,
+    cases,
+    predicting,
+    training,
+    modelling,
+    evaluating,
+    auditing,
+    reports,
+    checking,
+    summaries,
+    screening,
+    studies,
+    users,
+):
     app.add_typer(commands.app)
 
 

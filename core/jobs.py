@@ -17,6 +17,7 @@ from sqlalchemy import delete, select
 from core.files import write_whole
 from core.workspace import Workspace
 from db import Job
+from domain.audit import AuditSettings, ScoreColumns
 from domain.dates import DateOrder
 from domain.recipe import GeneratorRecipe, Recipe
 from domain.records import JobState
@@ -32,13 +33,20 @@ class JobKind(StrEnum):
     TRAIN = "train"
     TRAIN_GENERATOR = "train reports"
     EVALUATE = "test"
+    AUDIT = "audit"
+    AUDIT_TABLE = "audit a table"
+    TRAIN_CHECK = "train check"
+    TRAIN_SUMMARIES = "train summaries"
+    SUMMARISE = "summarise"
+    SCREEN = "screen films"
 
 
 # Their arguments name no patient, and so are kept.
-RESUMABLE = (JobKind.TRAIN, JobKind.TRAIN_GENERATOR, JobKind.EVALUATE)
+RESUMABLE = (JobKind.TRAIN, JobKind.TRAIN_GENERATOR, JobKind.EVALUATE, JobKind.AUDIT, JobKind.TRAIN_SUMMARIES)
+MODEL_JOBS = (*RESUMABLE, JobKind.AUDIT_TABLE, JobKind.TRAIN_CHECK, JobKind.SUMMARISE)
 
 # Each has its own worker, so that hours of training keep no import waiting.
-LANES = {"cases": (JobKind.IMPORT, JobKind.PREDICT), "models": RESUMABLE}
+LANES = {"cases": (JobKind.IMPORT, JobKind.PREDICT), "screening": (JobKind.SCREEN,), "models": MODEL_JOBS}
 
 
 class Request(BaseModel):
@@ -73,6 +81,23 @@ class EvaluateRequest(Request):
     kind = JobKind.EVALUATE
     model: str
     test_set: Path | None = None
+
+
+class AuditRequest(Request):
+    kind = JobKind.AUDIT
+    model: str
+    settings: AuditSettings
+
+
+class AuditTableRequest(Request):
+    kind = JobKind.AUDIT_TABLE
+    table: Path
+    columns: ScoreColumns
+    settings: AuditSettings
+
+
+class ScreenRequest(Request):
+    kind = JobKind.SCREEN
 
 
 def enqueue(workspace: Workspace, request: Request) -> None:

@@ -11,11 +11,14 @@ from typing import Any
 from filelock import FileLock
 from sqlalchemy import select, update
 
+from core.checking import jobs as checking_jobs
 from core.intake import TableOptions, run_import
 from core.jobs import (
     LANES,
     MAX_STARTS,
     UNFINISHED,
+    AuditRequest,
+    AuditTableRequest,
     EvaluateRequest,
     ImportRequest,
     JobKind,
@@ -32,6 +35,8 @@ from core.prediction.scoring import score_model
 from core.prediction.stored_cases import predict_cases
 from core.report_training.planning import classifier_to_follow
 from core.report_training.testing import try_generator
+from core.screening import jobs as screening_jobs
+from core.summaries import jobs as summary_jobs
 from core.workspace import Workspace
 from core.writing.generator import is_generator, load_generator
 from db import Job
@@ -172,10 +177,32 @@ def _evaluate(workspace: Workspace, arguments: dict[str, Any], progress: Progres
     return {"summary": f"Tested {scores.model} on {counted(len(scores.cases), 'case')}."}
 
 
+def _audit(workspace: Workspace, arguments: dict[str, Any], progress: Progress) -> dict[str, Any]:
+    from core.audit.running import audit_model  # imports scikit-learn
+
+    request = AuditRequest(**arguments)
+    result = audit_model(workspace, request.model, request.settings, progress).result
+    return {"summary": f"Audited {result.name}: {result.verdict}."}
+
+
+def _audit_table(workspace: Workspace, arguments: dict[str, Any], progress: Progress) -> dict[str, Any]:
+    from core.audit.running import audit_upload
+
+    request = AuditTableRequest(**arguments)
+    result = audit_upload(workspace, request.table, request.columns, request.settings, progress).result
+    return {"summary": f"Audited {result.name}: {result.verdict}."}
+
+
 HANDLERS: dict[JobKind, Callable[[Workspace, dict[str, Any], _Reporter], dict[str, Any]]] = {
     JobKind.IMPORT: _import,
     JobKind.PREDICT: _predict,
     JobKind.TRAIN: _train,
     JobKind.TRAIN_GENERATOR: _train_generator,
     JobKind.EVALUATE: _evaluate,
+    JobKind.AUDIT: _audit,
+    JobKind.AUDIT_TABLE: _audit_table,
+    JobKind.TRAIN_CHECK: checking_jobs.train,
+    JobKind.TRAIN_SUMMARIES: summary_jobs.train,
+    JobKind.SUMMARISE: summary_jobs.summarise,
+    JobKind.SCREEN: screening_jobs.screen,
 }

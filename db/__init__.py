@@ -1,5 +1,6 @@
 """The tables, the queries that several subjects share, and the migrations."""
 
+from db import screening, summaries
 from db.base import Base, now
 from db.cases import Case, Identifier, Label, Patient, StoredFilm, Text
 from db.operations import Job, Setting
@@ -38,4 +39,6 @@ __all__ = [
     "User",
     "ViewPrediction",
     "now",
+    "screening",
+    "summaries",
 ]

@@ -7,7 +7,7 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, t
 
 from domain.errors import CoxaError
 
-FORMAT = "0005"  # the newest migration
+FORMAT = "0008"  # the newest migration
 MIGRATIONS = Path(__file__).with_name("migrations")
 BUSY_SECONDS = 30
 PRAGMAS = (

@@ -7,7 +7,19 @@ from pathlib import Path
 import streamlit as st
 
 from domain.people import Person, Right
-from pages import importing, labels, models, ratings, review, studies, users, worklist
+from pages import (
+    check,
+    importing,
+    labels,
+    masks,
+    models,
+    ratings,
+    review,
+    studies,
+    summaries,
+    users,
+    worklist,
+)
 from pages.session import current_person, register_pages
 from pages.widgets.markup import markup, static
 
@@ -15,9 +27,12 @@ ICON = Path(__file__).with_name("widgets") / "static" / "icon.svg"
 PAGES: dict[str, tuple[Callable[[Person], None], Right | None]] = {
     "worklist": (worklist.render, Right.REVIEW),
     "review": (review.render, Right.REVIEW),
+    "check": (check.render, Right.REVIEW),
     "import": (importing.render, Right.IMPORT),
+    "masks": (masks.render, Right.IMPORT),
     "labels": (labels.render, Right.LABEL),
     "models": (models.render, Right.TRAIN),
+    "summaries": (summaries.render, Right.TRAIN),
     "ratings": (ratings.render, Right.EXPORT),
     "studies": (studies.render, None),
     "users": (users.render, Right.MANAGE),

@@ -86,7 +86,7 @@ def listed_phrases() -> Iterator[tuple[Cue, ReportLanguage, str]]:
         for role, by_value in read_data("triggers").items()
         for value, table in by_value.items()
     ]
-    for name in ("fractures", "anatomy", "other_findings"):
+    for name in ("fractures", "anatomy", "other_findings", "chest", "stroke"):
         data = read_data(name)
         for key, table in data.items():
             identity = table.get("same_as", key)

@@ -2,15 +2,18 @@
 
 import streamlit as st
 
-from core.jobs import RESUMABLE
+from core.jobs import MODEL_JOBS
 from domain.people import Person, Right
-from pages.models import generators, inspecting, training
+from pages.models import auditing, checks, generators, inspecting, summarisers, training
 from pages.widgets.activity import activity
 from pages.widgets.markup import showing_refusals
 
 SECTIONS = {
     "Classifiers": (inspecting.render, training.form),
+    "Confounder audit": (auditing.render, auditing.form),
     "Report generators": (generators.render, generators.form),
+    "Report checks": (checks.render, checks.form),
+    "Summarisers": (summarisers.render, summarisers.form),
 }
 
 
@@ -27,4 +30,4 @@ def render(person: Person) -> None:
     with models, showing_refusals("refused"):
         inspect(person)
     with work:
-        activity(Right.TRAIN, RESUMABLE, "Training and testing")
+        activity(Right.TRAIN, MODEL_JOBS, "Training and testing")

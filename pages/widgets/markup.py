@@ -15,6 +15,7 @@ from domain.wording import counted
 from pages.widgets.formats import age_and_sex, describe, details, finding_name, headline, percent
 
 HERE = Path(__file__).parent
+PARTS = {"review": ("review", "suggestions", "summaries")}  # of a component that has several
 TEMPLATES = Environment(
     loader=FileSystemLoader(HERE / "templates"),
     autoescape=True,
@@ -65,7 +66,11 @@ def static(name: str) -> str:
 
 @cache
 def _component(script: str) -> ComponentRenderer:
-    css = static("common.css") + static(f"{script}.css")
+    parts = PARTS.get(script, (script,))
+    css = "".join(static(f"{part}.css") for part in ("common", *parts))
     return st.components.v2.component(
-        f"coxa_{script}", html='<div id="root"></div>', js=static(f"{script}.js"), css=css
+        f"coxa_{script}",
+        html='<div id="root"></div>',
+        js="".join(static(f"{part}.js") for part in parts),
+        css=css,
     )

@@ -17,6 +17,8 @@ export default function ({ parentElement, data, setTriggerValue }) {
       if (mark) report.scrollTop = mark.offsetTop - report.offsetTop - report.clientHeight / 2;
     }
     root.listeners = new AbortController();
+    connectSuggestions(root, data.shown);
+    connectSummaries(root, data.shown);
     connect(root, data.shown, (action, value) => {
       clearTimeout(root.leaving);
       root.leaving = setTimeout(() => (root.leaving = null), LEAVING_MS);

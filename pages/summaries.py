@@ -1,0 +1,5 @@
+from domain.people import Person
+
+
+def render(person: Person) -> None:
+    raise NotImplementedError

@@ -1,0 +1,1 @@
+function connectSuggestions(root, shown) {}
