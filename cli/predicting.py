@@ -46,7 +46,7 @@ def predict(
         ):
             count += 1
             if as_json:
-                print_json({"id": case.code, **_as_record(case.assessment, case.report)})
+                print_json({"id": case.code, **_as_record(case.assessment, case.report, workspace)})
     remark(f"Predicted {counted(count, 'case')}." if count else "No case is waiting for a prediction.")
 
 
@@ -70,7 +70,10 @@ def _predict_files(
         for case in predict_files(
             images, ModelChoice(workspace_folder(workspace), model, generator), language, progress
         ):
-            record = {"files": list(map(str, case.files)), **_as_record(case.assessment, case.report)}
+            record = {
+                "files": list(map(str, case.files)),
+                **_as_record(case.assessment, case.report, workspace),
+            }
             any_read |= not case.unreadable
             if case.unreadable:
                 remark(f"{case.files[0]}: {record['refusal']}.")
@@ -78,7 +81,9 @@ def _predict_files(
                 print_json(record)
             elif not case.unreadable:
                 detail = (
-                    record["refusal"] or f"probability {record['p_fracture']:.3f}, model {record['model']}"
+                    record["refusal"]
+                    or f"probability {record['p_fracture']:.3f}, model {record['model']}, audit: "
+                    f"{record['audit']}"
                 )
                 show(", ".join(record["files"]))
                 show(f"Verdict: {record['verdict']} ({detail})\n{record['report']}\n")
@@ -86,7 +91,10 @@ def _predict_files(
         raise CoxaError("No film could be read.")
 
 
-def _as_record(assessment: "Assessment", report: "Report") -> dict[str, Any]:
+def _as_record(assessment: "Assessment", report: "Report", workspace: Path | None) -> dict[str, Any]:
+    from core.audit.verdicts import verdict_of
+    from core.site import workspace_folder
+
     conclusion = assessment.conclusion
     return {
         "p_fracture": conclusion.p_fracture,
@@ -104,4 +112,5 @@ def _as_record(assessment: "Assessment", report: "Report") -> dict[str, Any]:
         "writer": report.writer,
         "model": assessment.model.name,
         "model_version": assessment.model.version,
+        "audit": verdict_of(workspace_folder(workspace), assessment.model),
     }

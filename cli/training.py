@@ -71,7 +71,7 @@ def classifier(
         model = train_classifier(opened, folder, chosen, progress)
     _report(model, folder, as_json=as_json)
     if not out and not model.card.synthetic:
-        remark(f"To have new cases predicted by it: coxa model use {model.name}")
+        remark(f"To audit it: coxa audit {model.name}. To have it predict: coxa model use {model.name}")
 
 
 @train.command()

@@ -7,6 +7,8 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
+from core.audit.kept import kept_audit
+from core.documents import to_html
 from core.studies.review.ratings import Format, export_ratings
 from core.studies.review.reviews import Shown, film_digest, save_draft, submit_review
 from core.workspace import open_workspace
@@ -38,6 +40,12 @@ def ratings(request: Request) -> Response:
     return download(content, f"coxa-ratings-{date.today()}.{file_format}", MEDIA_TYPES[file_format])
 
 
+def audit_report(request: Request) -> Response:
+    if (audit := kept_audit(open_workspace(), request.path_params["key"])) is None:
+        raise HTTPException(404)
+    return download(to_html(audit.whole_report), f"coxa-audit-{audit.result.audited_on}.html", "text/html")
+
+
 def draft(request: Request) -> Response:
     form = sent_form(request, Form)
     save_draft(open_workspace(), request.state.person, form.shown, form.fields)
@@ -55,4 +63,5 @@ ROUTES = [
     guarded("/reviews/draft", draft, Right.REVIEW, "POST"),
     guarded("/reviews/submit", submit, Right.REVIEW, "POST"),
     guarded("/exports/ratings.{extension}", ratings, Right.EXPORT),
+    guarded("/audits/{key}.html", audit_report, Right.TRAIN),
 ]

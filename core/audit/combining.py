@@ -142,7 +142,7 @@ def _ranking(sample: Sample, scores: Floats) -> Ranking:
 
 def _gain(sample: Sample, first: Floats, second: Floats) -> list[Cell]:
     gain = sample.area(first) - sample.area(second)
-    return [gain.estimate(-1), statistic_cells(gain.test)[1]]
+    return [gain.estimate(), statistic_cells(gain.test)[1]]
 
 
 def _named(sources: Sources) -> str:

@@ -31,7 +31,12 @@ def facts_of(case: Case, report: str | None, reader: Reader) -> dict[str, Value]
     if (height := numbers.pop("height_m", 0)) and "weight_kg" in numbers:
         numbers["bmi"] = numbers["weight_kg"] / height**2
     if case.films:
-        numbers["landscape"] = float(case.films[0].columns > case.films[0].rows)
+        rows, columns = case.films[0].rows, case.films[0].columns  # they tell a scanner that no header names
+        numbers |= {
+            "landscape": float(columns > rows),
+            "aspect_ratio": columns / rows,
+            "megapixels": rows * columns / 1e6,
+        }
     if case.shifted_date:  # by whole weeks
         numbers["weekend"] = float(case.shifted_date.weekday() >= SATURDAY)
     known = facts | numbers | _symptoms(report or "", reader) | case.covariates

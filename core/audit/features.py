@@ -64,7 +64,8 @@ def _kept(
     stage: str,
     progress: Progress,
 ) -> list[Array]:
-    folder, known = workspace.cache / "audit" / network, {}
+    folder = workspace.cache / "audit" / network
+    known: dict[str, Array] = {}
     for path in folder.glob("*.npz"):
         with np.load(path) as stored:
             known |= dict(stored)

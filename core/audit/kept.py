@@ -46,6 +46,10 @@ def kept_audit(workspace: Workspace, key: str) -> Audit | None:
     return Audit(result, report, _read(folder / MAP, CaseMap), _read(folder / FITTED, Multimodal))
 
 
+def table_key(workspace: Workspace, name: str) -> str:
+    return TABLE + workspace.pseudonyms.code("table", name)
+
+
 def audited_tables(workspace: Workspace) -> dict[str, AuditResult]:
     keys = sorted(folder.name for folder in workspace.audits.glob(f"{TABLE}*"))
     return {key: result for key in keys if (result := own_result(workspace.folder, key))}

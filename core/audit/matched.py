@@ -41,7 +41,7 @@ def _model_on_sets(sample: Sample, name: str, scores: Floats, sets: Sequence[Mat
         truth, own, patient = sample.truth[each.rows], scores[each.rows], sample.test_patient[each.rows]
         found = sample.area(scores, each.rows)
         rankings[each.name] = Ranking(truth, own, found.estimate())
-        fall: list[Cell] = [(whole - found).estimate(-1), statistic_cells(unpaired_test(whole, found))[1]]
+        fall: list[Cell] = [(whole - found).estimate(), statistic_cells(unpaired_test(whole, found))[1]]
         areas.append([each.name, found.estimate(), *([None, None] if each is sets[0] else fall)])
         called = own > (threshold := youden_threshold(truth, own))
         shares = share_among(called, truth, patient), share_among(~called, ~truth, patient)
@@ -67,7 +67,7 @@ def _between_scores(sample: Sample, sets: Sequence[MatchedSet]) -> Table:
         for first, second in combinations(areas, 2):
             gain, unpaired = areas[first] - areas[second], unpaired_test(areas[first], areas[second])
             apart: list[Cell] = [*statistic_cells(unpaired), unpaired.df if unpaired else None]
-            rows.append([each.name, first, second, gain.estimate(-1), *statistic_cells(gain.test), *apart])
+            rows.append([each.name, first, second, gain.estimate(), *statistic_cells(gain.test), *apart])
     columns = ("Set", "First", "Second", "Difference", "Z", "p", "Unpaired D", "Unpaired p", "Unpaired df")
     note = (
         "The first AUC less the second. Both scored the same cases, so the paired Z and p are the "

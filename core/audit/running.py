@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from core.audit.cases import sample_from_workspace
-from core.audit.kept import TABLE, keep_audit
+from core.audit.kept import keep_audit, table_key
 from core.audit.outcome import Audit
 from core.audit.report import audit
 from core.audit.table import sample_from_table
@@ -22,7 +22,7 @@ REPORT_FILE = "audit.html"
 def audit_model(
     workspace: Workspace, name: str, settings: AuditSettings, progress: Progress = silent
 ) -> Audit:
-    """The verdict also goes on the model's card, and the report beside it, unless the model is a shipped one."""
+    """The verdict also goes on the model's card, and the report beside it, unless the model is shipped."""
     model = load_model(workspace.models, name)
     sample = sample_from_workspace(workspace, model, settings, progress)
     done = audit(sample, settings, progress)
@@ -41,7 +41,5 @@ def audit_upload(
     workspace: Workspace, table: Path, columns: ScoreColumns, settings: AuditSettings, progress: Progress
 ) -> Audit:
     done = audit(sample_from_table(table, columns, settings), settings, progress)
-    keep_audit(
-        workspace, TABLE + workspace.pseudonyms.code("table", table.name), replace(done, multimodal=None)
-    )
+    keep_audit(workspace, table_key(workspace, table.name), replace(done, multimodal=None))
     return done

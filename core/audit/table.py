@@ -90,8 +90,9 @@ def sample_from_table(
         variables=as_variables(
             {name: _values(table, column, name) for name, column in covariates.items()}, settings
         ),
-        features=features
-        and _features(features, len(lines))[np.isin(lines, [row.line for row in table.rows])],
+        features=_features(features, len(lines))[np.isin(lines, [row.line for row in table.rows])]
+        if features
+        else None,
         features_from=features.name if features else "",
         left_out=+Counter({reason: int(rows.sum()) for reason, rows in lacking.items()}),
         remarks=[remark for remark, applies in remarks.items() if applies],

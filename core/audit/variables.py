@@ -31,7 +31,8 @@ STAFF = ("technician", "radiologist")
 _USUAL = {
     Group.PATIENT: "age sex bmi weight_kg pain fall hardware hip hand leg shoulder mixed",
     Group.PROCESS: "scanner device station manufacturer institution department priority laterality view year "
-    "weekend hour technician dose dose_area_product exposure_mas waiting_minutes landscape frontal lateral "
+    "weekend hour technician dose dose_area_product exposure_mas waiting_minutes landscape aspect_ratio "
+    "megapixels frontal lateral "
     "oblique multiscan",
     Group.LATER: "radiologist reading_minutes signing_minutes",
 }

@@ -20,11 +20,16 @@ class Area:
     value: float  # NaN without both classes
     pulls: Floats  # each patient's share of the error, whose squares sum to the variance; NaN if unknown
     df: float
+    is_difference: bool = False
 
     def __sub__(self, other: "Area") -> "Area":
         """Paired: both must be of the same patients, or of subsets of them."""
         return Area(
-            min(self.n, other.n), self.value - other.value, self.pulls - other.pulls, min(self.df, other.df)
+            min(self.n, other.n),
+            self.value - other.value,
+            self.pulls - other.pulls,
+            min(self.df, other.df),
+            True,
         )
 
     @property
@@ -35,14 +40,16 @@ class Area:
     def test(self) -> Student | None:
         return Student(self.value, se, self.df) if (se := math.sqrt(self.variance)) > NEGLIGIBLE else None
 
-    def estimate(self, lowest: float = 0.0) -> Estimate:
+    def estimate(self) -> Estimate:
         if math.isnan(self.value):
             return Estimate(self.n, reason="a class has no cases")
         if math.isnan(self.variance):
             return Estimate(self.n, self.value, reason="too few patients for an interval")
         if self.test is None:
             return Estimate(self.n, self.value, reason="no interval, as no case moves it")
-        return clipped(self.test.estimate(self.n), lowest, 1.0)
+        if not self.is_difference and self.df < math.inf:  # as an evaluation has it
+            return self.test.bounded(self.n)
+        return clipped(self.test.estimate(self.n), -1.0 if self.is_difference else 0.0, 1.0)
 
 
 def area(truth: NDArray[np.bool_], scores: NDArray[Any], patient: Codes, rows: Codes | None = None) -> Area:

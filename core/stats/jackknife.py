@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import expit, logit
 
 from core.stats.intervals import MIN_CLUSTERS, Estimate, clipped
 from core.stats.rows import Floats, codes, ratio, totals
@@ -37,13 +36,10 @@ class Jackknife:
         return Student(self.value, self._se, self.patients - 1).estimate(self.n)
 
     def bounded(self) -> Estimate:
-        """For a figure between 0 and 1: on the logit scale, so that it leans away from the nearer limit."""
         plain = self.estimate()
-        if plain.low is None:
-            return plain
-        slope = 1 / (self.value * (1 - self.value))
-        low, high = expit(Student(logit(self.value), self._se * slope, self.patients - 1).interval())
-        return replace(plain, low=float(low), high=float(high))
+        return (
+            plain if plain.low is None else Student(self.value, self._se, self.patients - 1).bounded(self.n)
+        )
 
     @property
     def _se(self) -> float:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from scipy.special import stdtr, stdtrit
+from scipy.special import expit, logit, stdtr, stdtrit
 
 from core.stats.intervals import Estimate
 
@@ -32,6 +32,13 @@ class Student:
 
     def estimate(self, n: int) -> Estimate:
         return Estimate(n, self.value, *self.interval())
+
+    def bounded(self, n: int) -> Estimate:
+        """For a figure between 0 and 1: on the logit scale, so that it leans away from the nearer limit."""
+        low, high = expit(
+            Student(logit(self.value), self.se / (self.value * (1 - self.value)), self.df).interval()
+        )
+        return Estimate(n, self.value, float(low), float(high))
 
     def sides(self) -> list["Student"]:
         """Symmetric stand-ins: one with the same lower 95% limit, and one with the same upper."""

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from core.audit.verdicts import result_of
 from core.evaluation.scores import Scores
 from core.model_folders import usable
 from core.prediction.catalogue import Model, load_model, model_names
@@ -26,7 +27,7 @@ def render(person: Person) -> None:
     if click:
         st.session_state.model = click.value
         st.rerun()
-    markup("models/card.html", key="card", model=chosen)
+    markup("models/card.html", key="card", model=chosen, audit=result_of(workspace.folder, chosen))
     testing.form(chosen.name)
     if evaluations := kept_scores(workspace, chosen):
         _evaluation(person, evaluations, [model for model in models.values() if model is not chosen])

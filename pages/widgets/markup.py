@@ -16,6 +16,7 @@ from pages.widgets.formats import age_and_sex, describe, details, finding_name, 
 
 HERE = Path(__file__).parent
 PARTS = {"review": ("review", "suggestions", "summaries")}  # of a component that has several
+STYLES = {"review": ("multimodal",)}  # parts without a script
 TEMPLATES = Environment(
     loader=FileSystemLoader(HERE / "templates"),
     autoescape=True,
@@ -67,7 +68,7 @@ def static(name: str) -> str:
 @cache
 def _component(script: str) -> ComponentRenderer:
     parts = PARTS.get(script, (script,))
-    css = "".join(static(f"{part}.css") for part in ("common", *parts))
+    css = "".join(static(f"{part}.css") for part in ("common", *parts, *STYLES.get(script, ())))
     return st.components.v2.component(
         f"coxa_{script}",
         html='<div id="root"></div>',
