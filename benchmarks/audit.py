@@ -1,20 +1,28 @@
-"""The audit's statistics on synthetic cohorts.
-
-`python -m benchmarks.audit size|verdicts [FILMS] [PREVALENCE]`
-"""
+"""The audit's figures: `python -m benchmarks.audit size|verdicts FILMS PREVALENCE`, or `strata WORKSPACE`."""
 
 import resource
 import sys
 from collections import Counter
+from pathlib import Path
 
 from benchmarks.timing import seconds
+from core.audit.cases import sample_from_workspace
+from core.audit.components import principal_components
+from core.audit.pixels import from_features
 from core.audit.report import audit
 from core.documents import to_html
-from domain.audit import AuditSettings
+from core.evaluation.subgroups import STRATIFYING_GROUPS
+from core.prediction.catalogue import STARTER, load_model
+from core.prediction.scoring import unseen_cases
+from core.prediction.subgroups import subgroups
+from core.stats.ranking import clustered_auc
+from core.stats.rows import codes
+from core.workspace import Workspace
+from domain.audit import AuditSettings, FeatureSource
 from tests.audit.cohorts import cohort
 from tests.audit.test_verdicts import verdicts
 
-PAPERS_FILMS, FEATURES, SEEDS = 23_557, 2048, range(100, 120)
+FEATURES, SEEDS = 2048, range(100, 120)
 
 
 def size(films: int, prevalence: float) -> None:
@@ -32,6 +40,24 @@ def count_verdicts(films: int, prevalence: float) -> None:
         print(f"Learnt the {model}:", dict(Counter(each[model].value for each in found)))
 
 
+def within_strata(folder: Path) -> None:
+    """A linear model on all of Inception's features, among FracAtlas films that are alike."""
+    workspace = Workspace(folder)
+    model = load_model(workspace.models, STARTER)
+    sample = sample_from_workspace(workspace, model, AuditSettings(FeatureSource.INCEPTION))
+    (fold,) = sample.folds(~sample.tested)
+    scores = from_features(principal_components(sample), sample.fractured[:, None] * 1.0, fold)[:, 0]
+    groups = {case.code: subgroups(case) for case in unseen_cases(workspace, model, None).cases}
+    strata = [
+        repr([groups[code].get(name) for name in STRATIFYING_GROUPS])
+        for code in sample.cases
+        if code in groups
+    ]
+    print(clustered_auc(sample.truth, scores, sample.test_patient, codes(strata)).bounded())
+
+
 if __name__ == "__main__":
-    what, films, prevalence = [*sys.argv[1:], *("size", PAPERS_FILMS, 0.03)[len(sys.argv) - 1 :]]
-    {"size": size, "verdicts": count_verdicts}[what](int(films), float(prevalence))
+    if sys.argv[1] == "strata":
+        within_strata(Path(sys.argv[2]))
+    else:
+        {"size": size, "verdicts": count_verdicts}[sys.argv[1]](int(sys.argv[2]), float(sys.argv[3]))

@@ -8,6 +8,7 @@ import typer
 
 from cli import (
     auditing,
+    backing_up,
     cases,
     checking,
     evaluating,
@@ -23,6 +24,7 @@ from cli import (
 )
 from cli.options import WorkspaceOption
 from domain.errors import CoxaError
+from domain.people import Deed
 
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
@@ -41,6 +43,7 @@ for commands in (
     screening,
     studies,
     users,
+    backing_up,
 ):
     app.add_typer(commands.app)
 
@@ -59,6 +62,24 @@ def run() -> None:
         _fail(str(error))
     except OSError as error:
         _fail(f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.")
+    finally:
+        if "core.workspace" in sys.modules:  # many commands need none, and must stay quick
+            _log_command()
+
+
+def _log_command() -> None:
+    """By its name alone: its arguments may name a patient."""
+    from getpass import getuser
+
+    from core.access import log
+    from core.workspace import OPENED
+
+    command, words = typer.main.get_command(app), ["coxa"]
+    for word in sys.argv[1:]:
+        if word in (below := getattr(command, "commands", {})):
+            command, words = below[word], [*words, word]
+    for workspace in () if command.hidden else OPENED.values():
+        log.record(workspace, f"{getuser()} (on the server)", Deed.RAN, " ".join(words))
 
 
 def _fail(message: str) -> NoReturn:

@@ -1,7 +1,7 @@
 import sys
 from typing import Annotated
 
-from typer import Option, Typer, prompt
+from typer import Argument, Option, Typer, prompt
 
 from cli.options import JsonOption, WorkspaceOption
 from cli.output import print_records, remark, show
@@ -74,3 +74,18 @@ def list_accounts(workspace: WorkspaceOption = None, as_json: JsonOption = False
         {name: getattr(each, name) for name in widths} for each in list_users(open_workspace(workspace))
     )
     print_records(records, widths, as_json=as_json)
+
+
+@user.command("log")
+def show_log(
+    search: Annotated[str, Argument(help="A user, a case's code or a study.")] = "",
+    workspace: WorkspaceOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """List who viewed, changed and exported what, the newest first."""
+    from core.access import log
+    from core.workspace import open_workspace
+
+    found = log.entries(open_workspace(workspace), log.Search(search))
+    records = ({name: getattr(each, name) for name in log.COLUMNS} for each in found)
+    print_records(records, dict(zip(log.COLUMNS, (19, 24, 9, 80), strict=True)), as_json=as_json)

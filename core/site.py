@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from platformdirs import user_data_path
 
 WORKSPACE = "COXA_WORKSPACE"
+DATABASE_URL = "COXA_DATABASE_URL"
 PUBLIC_URL = "COXA_PUBLIC_URL"
 DEFAULT_PORT = 8501
 LOOPBACK = frozenset({"localhost", "127.0.0.1", "::1"})

@@ -1,28 +1,32 @@
 """A workspace is one folder: the database, the pixels, trained models and logs."""
 
+import os
 import secrets
+import sqlite3
+import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from functools import cache
 from pathlib import Path
 
 from filelock import FileLock
 from sqlalchemy.exc import DatabaseError, OperationalError
 from sqlalchemy.orm import Session, sessionmaker
 
+from core.database import connect, has_database, upgrade
 from core.files import write_whole
 from core.pseudonyms import Pseudonyms
-from core.site import workspace_folder
-from db.engine import connect, for_writing, upgrade
+from core.site import DATABASE_URL, workspace_folder
+from db import Setting
+from db.engine import BUSY_SECONDS, for_writing, is_sqlite
 from domain.errors import CoxaError
 
-DATABASE = "coxa.sqlite"
 KEY = "pseudonym.key"
-MODELS, AUDITS = "models", "audits"
+MODELS, AUDITS, PIXELS = "models", "audits", "pixels"
+OWNER = "workspace"  # the setting that ties a PostgreSQL database to its folder's key
 
 
 class Workspace:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, database_url: str | None = None) -> None:
         self.folder = folder
         self.models = folder / MODELS
         self.cache = folder / "cache"
@@ -34,15 +38,17 @@ class Workspace:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             with FileLock(folder / "open.lock"):
                 self.pseudonyms = Pseudonyms(_key(folder))
-                (folder / DATABASE).touch(mode=0o600)
-                self.engine = connect(folder / DATABASE)
-                upgrade(self.engine)
+                self.engine = connect(folder, database_url)
+                upgrade(self.engine, folder)
         except OSError as error:
             raise CoxaError(f"The workspace {folder} cannot be opened: {error.strerror}.") from error
-        except DatabaseError as error:
-            raise CoxaError(f"The database in {folder} cannot be opened: {error.orig}.") from error
+        except (DatabaseError, sqlite3.Error) as error:
+            raise CoxaError(f"The database of {folder} cannot be opened: {cause(error)}.") from error
         self._readers = sessionmaker(self.engine)
         self._writers = sessionmaker(for_writing(self.engine), expire_on_commit=False)
+        self._turn = threading.Lock()
+        if not is_sqlite(self.engine):
+            self._check_owner()
 
     @property
     def title(self) -> str:
@@ -55,37 +61,62 @@ class Workspace:
     @contextmanager
     def write(self) -> Iterator[Session]:
         """Commits on leaving. Writers take turns, so keep slow work outside."""
+        # A process's own threads queue here. Waiting in SQLite means sleeping, ever longer, and trying again.
+        if not self._turn.acquire(timeout=BUSY_SECONDS):
+            raise CoxaError("The workspace cannot be written to: it is busy.")
         try:
             with self._writers.begin() as session:
                 yield session
         except OperationalError as error:  # a full disk, or a writer that never finishes
-            raise CoxaError(f"The workspace cannot be written to: {error.orig}.") from error
+            raise CoxaError(f"The workspace cannot be written to: {cause(error)}.") from error
+        finally:
+            self._turn.release()
 
     def forget_deleted(self) -> None:
-        """Deleted values linger in the database's write-ahead log until it is emptied."""
-        with closing(self.engine.raw_connection()) as connection:
-            connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        """Deleted values linger in SQLite's write-ahead log until it is emptied."""
+        if is_sqlite(self.engine):
+            with closing(self.engine.raw_connection()) as connection:
+                connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def cohort_record(self, model_version: str) -> Path:
         return self.logs / f"cohort-{model_version}.csv"
 
     def pixels_file(self, digest: str) -> Path:
-        return self.folder / "pixels" / digest[:2] / f"{digest}.gz"
+        return self.folder / PIXELS / digest[:2] / f"{digest}.gz"
 
     def preview_file(self, digest: str) -> Path:
         return self.pixels_file(digest).with_suffix(".jpg")
 
+    def _check_owner(self) -> None:
+        ours = self.pseudonyms.digest(OWNER, "")
+        with self.write() as session:
+            if (owner := session.get(Setting, OWNER)) is None:
+                session.add(Setting(name=OWNER, value=ours))
+            elif owner.value != ours:
+                raise CoxaError(f"That database belongs to another workspace than {self.folder}.")
 
-def open_workspace(given: Path | None = None) -> Workspace:
-    return _open_once(workspace_folder(given))
+
+OPENED: dict[Path, Workspace] = {}  # by this process
+_opening = threading.Lock()
 
 
-_open_once = cache(Workspace)
+def open_workspace(given: Path | None = None, *, is_ours: bool = True) -> Workspace:
+    """The database's URL in the environment is meant for the workspace that is worked in, not for others."""
+    folder = workspace_folder(given)
+    with _opening:
+        if folder not in OPENED:
+            OPENED[folder] = Workspace(folder, os.environ.get(DATABASE_URL) if is_ours else None)
+        return OPENED[folder]
+
+
+def cause(error: Exception) -> str:
+    """The first line of what the database said. The others may quote a row."""
+    return str(getattr(error, "orig", error)).partition("\n")[0].rstrip(".")
 
 
 def _key(folder: Path) -> bytes:
     if not (folder / KEY).exists():
-        if (folder / DATABASE).exists():
+        if has_database(folder):
             raise CoxaError(f"{folder / KEY} is missing; restore it, or new imports will not match old ones.")
         write_whole(folder / KEY, secrets.token_hex(32).encode())
     return (folder / KEY).read_bytes().strip()

@@ -5,7 +5,7 @@ from db.base import Base, now
 from db.cases import Case, Identifier, Label, Patient, StoredFilm, Text
 from db.operations import Job, Setting
 from db.participation import Item, ItemText, Participant, Task
-from db.people import Invitation, Login, LoginAttempt, User
+from db.people import Invitation, LogEntry, Login, LoginAttempt, User
 from db.predictions import Prediction, ViewPrediction
 from db.readings import ReadingCheck, StoredReading
 from db.studies import Answer, Coding, Draft, Question, Study, Submission
@@ -22,6 +22,7 @@ __all__ = [
     "ItemText",
     "Job",
     "Label",
+    "LogEntry",
     "Login",
     "LoginAttempt",
     "Participant",

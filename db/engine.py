@@ -1,14 +1,10 @@
-"""Connecting to a workspace's database, and bringing it to the current format."""
+"""Connecting to a workspace's database. In SQLite and in PostgreSQL alike, writers take turns."""
 
 import sqlite3
 from pathlib import Path
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, text
+from sqlalchemy import URL, Connection, Engine, create_engine, event
 
-from domain.errors import CoxaError
-
-FORMAT = "0008"  # the newest migration
-MIGRATIONS = Path(__file__).with_name("migrations")
 BUSY_SECONDS = 30
 PRAGMAS = (
     "journal_mode = WAL",
@@ -16,9 +12,11 @@ PRAGMAS = (
     "foreign_keys = ON",
     "secure_delete = ON",
 )
+WRITERS_LOCK = int.from_bytes(b"Coxa")
 
 
-def connect(path: Path) -> Engine:
+def connect_sqlite(path: Path) -> Engine:
+    path.touch(mode=0o600)
     url = URL.create("sqlite", database=str(path))
     engine = create_engine(url, connect_args={"timeout": BUSY_SECONDS}, max_overflow=-1, hide_parameters=True)
 
@@ -31,8 +29,28 @@ def connect(path: Path) -> Engine:
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:
         # A reader that later turns writer fails at once when another wrote meanwhile; this one waits.
-        writes = connection.get_execution_options().get("writes")
-        connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+        connection.exec_driver_sql("BEGIN IMMEDIATE" if _writes(connection) else "BEGIN")
+
+    return engine
+
+
+def connect_postgresql(url: URL) -> Engine:
+    engine = create_engine(
+        url.set(drivername="postgresql+psycopg"),
+        isolation_level="REPEATABLE READ",  # a reader sees one moment, as in SQLite
+        max_overflow=35,
+        pool_pre_ping=True,
+        hide_parameters=True,
+    )
+
+    @event.listens_for(engine, "begin")
+    def begin(connection: Connection) -> None:
+        if _writes(connection):  # it must see what was committed while it waited
+            connection.exec_driver_sql(
+                "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = "
+                f"'{BUSY_SECONDS}s'; "
+                f"SELECT pg_advisory_xact_lock({WRITERS_LOCK})"
+            )
 
     return engine
 
@@ -41,24 +59,9 @@ def for_writing(engine: Engine) -> Engine:
     return engine.execution_options(writes=True)
 
 
-def upgrade(engine: Engine) -> None:
-    with engine.connect() as connection:
-        has_format = inspect(connection).has_table("alembic_version")
-        stored = connection.scalar(text("SELECT version_num FROM alembic_version")) if has_format else ""
-    if stored > FORMAT:
-        raise CoxaError("This workspace was written by a newer Coxa; upgrade Coxa to open it.")
-    if stored < FORMAT:
-        _migrate(engine)
+def is_sqlite(engine: Engine) -> bool:
+    return engine.dialect.name == "sqlite"
 
 
-def _migrate(engine: Engine) -> None:
-    from alembic import command, config  # slow to import, and seldom needed
-
-    with for_writing(engine).connect() as connection:
-        # SQLite alters a table by replacing it, which the rows that refer to it would forbid.
-        connection.connection.cursor().execute("PRAGMA foreign_keys = OFF")
-        connection.detach()  # so that nothing else runs without them
-        with connection.begin():
-            settings = config.Config(attributes={"connection": connection})
-            settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-            command.upgrade(settings, "head")
+def _writes(connection: Connection) -> bool:
+    return bool(connection.get_execution_options().get("writes"))

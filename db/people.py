@@ -6,7 +6,7 @@ from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
 from db.base import Base, now
-from domain.people import Person, Role
+from domain.people import Deed, Person, Role
 
 
 class User(Base):
@@ -40,6 +40,18 @@ class LoginAttempt(Base):
     name_digest: Mapped[str] = mapped_column(index=True)  # people type passwords into the name field
     address_digest: Mapped[str] = mapped_column(index=True)
     at: Mapped[datetime] = mapped_column(default=now, index=True)
+
+
+class LogEntry(Base):
+    """Appended, and in words, so that it outlasts what it is about."""
+
+    __tablename__ = "log_entries"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    at: Mapped[datetime] = mapped_column(default=now)
+    who: Mapped[str]
+    deed: Mapped[Deed]
+    what: Mapped[str]
 
 
 class Invitation(Base):

@@ -30,6 +30,14 @@ RIGHTS = {
 }
 
 
+class Deed(StrEnum):
+    LOGGED_IN = "logged in"
+    VIEWED = "viewed"
+    CHANGED = "changed"
+    EXPORTED = "exported"
+    RAN = "ran"  # a command
+
+
 class NotAllowedError(CoxaError):
     pass
 

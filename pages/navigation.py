@@ -6,8 +6,11 @@ from pathlib import Path
 
 import streamlit as st
 
-from domain.people import Person, Right
+from core.access import log
+from core.workspace import open_workspace
+from domain.people import Deed, Person, Right
 from pages import (
+    access_log,
     check,
     importing,
     labels,
@@ -35,6 +38,7 @@ PAGES: dict[str, tuple[Callable[[Person], None], Right | None]] = {
     "summaries": (summaries.render, Right.TRAIN),
     "ratings": (ratings.render, Right.EXPORT),
     "studies": (studies.render, None),
+    "log": (access_log.render, Right.MANAGE),
     "users": (users.render, Right.MANAGE),
 }
 
@@ -52,3 +56,12 @@ def main() -> None:
     page = st.navigation(list(pages.values()), position="top")
     markup("account.html", key="account", person=person)
     page.run()
+    _log_visit(person, page.title)
+
+
+def _log_visit(person: Person, title: str) -> None:
+    """Once for each case or study, however often the page is drawn."""
+    visited = ", ".join([title, *(f"{name} {value}" for name, value in st.query_params.items())])
+    if visited != st.session_state.get("visited"):
+        st.session_state.visited = visited
+        log.record(open_workspace(), person.name, Deed.VIEWED, visited)

@@ -7,6 +7,7 @@ from urllib.parse import urljoin
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
+from core.access.changes import acting
 from core.access.logins import cookie_name, logged_in
 from core.site import public_url
 from core.studies.review.worklist import Filter
@@ -22,6 +23,7 @@ def current_person() -> Person:
     if person is None:
         markup("logged_out.html", key="logged_out")
         st.stop()
+    acting.set(person)
     return person
 
 

@@ -6,10 +6,12 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from core.access.accounts import add_user
+from core.database import ADDRESS
 from core.files import write_whole
 from core.prediction.choice import activate
 from core.workspace import KEY, open_workspace
 from domain.people import Role
+from tests.postgres import cluster
 from tests.support import PASSWORD, ROOT, SHARED
 
 settings.register_profile(
@@ -18,15 +20,27 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--postgres", action="store_true", help="give every workspace a PostgreSQL database")
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with cluster() as started:
+        yield started
+
+
 @pytest.fixture(autouse=True, scope="session")
 def _away_from_the_users_own_workspace(tmp_path_factory):
     os.environ["COXA_WORKSPACE"] = str(tmp_path_factory.mktemp("default") / "workspace")
 
 
 @pytest.fixture
-def workspace(tmp_path):
+def workspace(request, tmp_path):
     # Case order and the split follow the key, so a fixed one makes tests repeatable.
     write_whole(tmp_path / "workspace" / KEY, b"test")
+    if request.config.getoption("--postgres") or request.node.get_closest_marker("postgres"):
+        (tmp_path / "workspace" / ADDRESS).write_text(request.getfixturevalue("postgres").new_database())
     opened = open_workspace(tmp_path / "workspace")
     yield opened
     opened.engine.dispose()

@@ -14,7 +14,7 @@ from core.pseudonyms import Pseudonyms
 from core.studies.review.ratings import Format, export_ratings
 from core.workspace import Workspace
 from db import Base, Prediction, Setting
-from db.engine import FORMAT
+from db.formats import FORMAT
 from domain.errors import CoxaError
 from domain.findings import Side
 from tests.support import ROOT
@@ -37,6 +37,12 @@ def test_a_workspace_of_the_first_format_opens_whole(tmp_path):
         ]
         before = {name: connection.execute(f"SELECT count(*) FROM {name}").fetchone() for name in tables}
     workspace = Workspace(tmp_path)
+    (backup,) = (tmp_path / "backups").glob("format-0001-*.sqlite")
+    with closing(sqlite3.connect(backup)) as connection:
+        assert {
+            name: connection.execute(f"SELECT count(*) FROM {name}").fetchone() for name in tables
+        } == before
+        assert connection.execute("SELECT * FROM alembic_version").fetchall() == [("0001",)]
     with workspace.engine.connect() as connection:
         assert {
             name: tuple(connection.execute(text(f"SELECT count(*) FROM {name}")).one()) for name in tables
@@ -54,8 +60,8 @@ def test_a_workspace_of_the_first_format_opens_whole(tmp_path):
 
 
 def test_a_newer_format_is_refused(workspace):
-    with sqlite3.connect(workspace.folder / "coxa.sqlite") as connection:
-        connection.execute("UPDATE alembic_version SET version_num = '9999'")
+    with workspace.write() as session:
+        session.execute(text("UPDATE alembic_version SET version_num = '9999'"))
     with pytest.raises(CoxaError, match="newer Coxa"):
         Workspace(workspace.folder)
 
@@ -74,7 +80,9 @@ def test_stored_pseudonyms_keep_their_meaning():
     assert Pseudonyms(b"key").digest("patient", " 007") == "454453350a4bbe3346bf6dca71c3ee1e"
 
 
-def test_a_full_disk_is_one_sentence_and_stores_nothing(workspace):
+def test_a_full_disk_is_one_sentence_and_stores_nothing(tmp_path):
+    workspace = Workspace(tmp_path)
+
     def fill():
         with workspace.write() as session:
             session.execute(text("PRAGMA max_page_count = 1"))

@@ -11,12 +11,14 @@ from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
+from core.access import log
+from core.access.changes import acting
 from core.access.invitations import JOIN_PATH
 from core.access.logins import cookie_name, logged_in
 from core.site import is_own_host
 from core.studies.running.links import TAKE_PATH
 from core.workspace import open_workspace
-from domain.people import Person, Right
+from domain.people import Deed, Person, Right
 
 LOGIN_PATH = "/login"
 POLICY_VIOLATION = 1008
@@ -50,6 +52,9 @@ class Gate:
                 headers = MutableHeaders(scope=message)
                 for name, value in SECURITY_HEADERS.items():
                     headers.setdefault(name, value)
+                if (person := acting.get()) and "attachment" in headers.get("content-disposition", ""):
+                    name = headers["content-disposition"].partition("filename=")[2].strip('"')
+                    await run_in_threadpool(log.record, open_workspace(), person.name, Deed.EXPORTED, name)
             await send(message)
 
         refusal = await _refusal(HTTPConnection(scope))
@@ -66,6 +71,7 @@ async def _refusal(connection: HTTPConnection) -> Response | None:
     if origin is not None and origin.partition("://")[2] != host:
         return PlainTextResponse("Requests from other sites are refused.", 403)
     path = connection.scope["path"]
+    acting.set(None)
     if path == LOGIN_PATH or _is_join_link(path):
         return None
 
@@ -85,6 +91,7 @@ async def _refusal(connection: HTTPConnection) -> Response | None:
         )
     if any(prefix in path and not person.may(right) for prefix, right in RESTRICTED.items()):
         return PlainTextResponse("Your role does not allow this.", 403)
+    acting.set(person)
     return None
 
 

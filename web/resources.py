@@ -7,8 +7,10 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
+from core.access import log
 from core.audit.kept import kept_audit
 from core.documents import to_html
+from core.export import Sheet, to_csv
 from core.studies.review.ratings import Format, export_ratings
 from core.studies.review.reviews import Shown, film_digest, save_draft, submit_review
 from core.workspace import open_workspace
@@ -46,6 +48,14 @@ def audit_report(request: Request) -> Response:
     return download(to_html(audit.whole_report), f"coxa-audit-{audit.result.audited_on}.html", "text/html")
 
 
+def access_log(request: Request) -> Response:
+    rows = [
+        (str(each.at), each.who, each.deed.value, each.what)
+        for each in log.entries(open_workspace(), log.Search())
+    ]
+    return download(to_csv(Sheet("Log", log.COLUMNS, rows)), f"coxa-log-{date.today()}.csv", "text/csv")
+
+
 def draft(request: Request) -> Response:
     form = sent_form(request, Form)
     save_draft(open_workspace(), request.state.person, form.shown, form.fields)
@@ -63,5 +73,6 @@ ROUTES = [
     guarded("/reviews/draft", draft, Right.REVIEW, "POST"),
     guarded("/reviews/submit", submit, Right.REVIEW, "POST"),
     guarded("/exports/ratings.{extension}", ratings, Right.EXPORT),
+    guarded("/exports/log.csv", access_log, Right.MANAGE),
     guarded("/audits/{key}.html", audit_report, Right.TRAIN),
 ]

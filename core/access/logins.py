@@ -7,10 +7,11 @@ from sqlalchemy.orm import Session
 
 from core.access.accounts import find_user
 from core.access.credentials import folded, hash_token, new_token, password_matches
+from core.access.log import entry
 from core.workspace import Workspace
 from db import Login, LoginAttempt, User, now
 from domain.errors import CoxaError
-from domain.people import Person
+from domain.people import Deed, Person
 
 LOGIN_LASTS = timedelta(hours=12)
 ATTEMPT_MINUTES = 15
@@ -45,6 +46,7 @@ def start_login(workspace: Workspace, session: Session, user: User) -> str:
         delete(LoginAttempt).where(LoginAttempt.name_digest == _name_digest(workspace, user.name))
     )
     session.execute(delete(Login).where(Login.expires_at < now()))
+    session.add(entry(user.name, Deed.LOGGED_IN, ""))
     session.add(Login(token_hash=hash_token(token), user_id=user.id, expires_at=now() + LOGIN_LASTS))
     return token
 

@@ -5,9 +5,10 @@ from pathlib import Path
 
 from sqlalchemy import select
 
+from core.database import has_database
 from core.prediction.catalogue import DEMO, STARTER, Model, load_model, model_names
 from core.reports.writer import WRITER
-from core.workspace import DATABASE, MODELS, Workspace, open_workspace
+from core.workspace import MODELS, Workspace, open_workspace
 from core.writing.generator import DEMO_WRITER, Generator, generator_names, load_generator
 from db import Case, Setting
 from domain.errors import CoxaError
@@ -28,7 +29,7 @@ class ModelChoice:
         self._load = cache(partial(load_model, trained))
         self._active, active = STARTER, WRITER
         # Predicting on loose files needs no workspace, and should not leave one behind.
-        if (workspace_folder / DATABASE).exists():
+        if has_database(workspace_folder):
             workspace = open_workspace(workspace_folder)
             self._active, active = active_model(workspace), active_generator(workspace)
         names = [generator] if generator else [active, DEMO_WRITER]

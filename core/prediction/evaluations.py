@@ -6,11 +6,12 @@ from pathlib import Path
 
 from sqlalchemy import func, select
 
+from core.database import has_database
 from core.evaluation.errors import worst_errors
 from core.evaluation.scores import ScoredCase, Scores
 from core.files import write_whole
 from core.prediction.catalogue import CARD, EVALUATION, Model, load_model
-from core.workspace import DATABASE, Workspace, open_workspace
+from core.workspace import Workspace, open_workspace
 from db import Case, StoredFilm
 from db.queries import hidden_cases
 from domain.errors import CoxaError
@@ -61,13 +62,13 @@ def kept_scores(workspace: Workspace, model: Model) -> dict[str, Scores]:
 
 
 def outside_workspace(workspace: Workspace, folder: Path) -> Workspace:
-    if not (folder.expanduser() / DATABASE).is_file():
+    if not has_database(folder.expanduser()):
         raise CoxaError(
             f"{folder} is not a workspace; import the test set into one of its own with --workspace."
         )
     if folder.expanduser().samefile(workspace.folder):
         raise CoxaError("An outside test set is another workspace than this one.")
-    return open_workspace(folder)
+    return open_workspace(folder, is_ours=False)
 
 
 def error_gallery(workspace: Workspace, person: Person, scores: Scores) -> Sequence[Error]:
