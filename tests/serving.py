@@ -53,10 +53,10 @@ def running(arguments, port, log):
             process.kill()
 
 
-def serving(folder, *options):
-    port = free_port()
+def serving(folder, *options, port=None):
+    port = port or free_port()
     return running(
-        command("serve", "-w", folder, "--port", port, *options), port, folder.with_name("server.log")
+        command("serve", "-w", folder, "--port", port, *options), port, folder.with_name(f"server-{port}.log")
     )
 
 
