@@ -54,11 +54,15 @@ def fit_multimodal(sample: Sample) -> Multimodal | None:
         Term(weights=own.tolist(), mean=(block @ own).mean())
         for block, own in zip(blocks, weights, strict=True)
     )
+    prevalent = float(log_odds(sample.fractured[rows].mean()))
     return Multimodal(
         synthetic=sample.synthetic,
         cleaning=cleaning,
         intercept=fitted.intercept,
-        image=image,
+        # From the prevalence, as a few very sure scores would drag the mean log odds far from any real case.
+        image=Term(
+            weights=image.weights, mean=prevalent - fitted.intercept - sum(each.mean for each in terms)
+        ),
         covariates=dict(zip(names, terms, strict=True)),
     )
 
@@ -93,7 +97,7 @@ def _combinations(
         f"Combinations with {label}", ("Evidence", "AUC", "Added by the image", "p"), rows, note, DECIMALS
     )
     if with_charts:
-        yield from ranking_charts(f"Figure 2. Combinations with {label}", rankings)
+        yield from ranking_charts(f"Figure 2c. Combinations with {label}", rankings)
 
     rows, rankings = [], {}
     for covariates in (tuple(groups[: size + 1]) for size in range(len(groups))):

@@ -50,8 +50,8 @@ def audit(
     progress("Matching", 1, 1)
     components = principal_components(sample)
     sections = [
-        matched_section(sample, sets),
         pixel_section(sample, components) if components else (),
+        matched_section(sample, sets),
         combining_section(sample, components),
         association_section(sample),
         _methods(sample, settings),

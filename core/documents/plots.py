@@ -75,7 +75,8 @@ def forest(
     labels = {"tickvals": list(range(len(rows))), "ticktext": list(rows), "range": [len(rows) - 0.5, -0.5]}
     layout = {
         "height": 120 + len(rows) * (ROW_PIXELS + SERIES_PIXELS * len(series)),
-        "xaxis": {"title": {"text": axis}} | ({"type": "log", "dtick": 1} if log else {}),
+        "xaxis": {"title": {"text": axis}}
+        | ({"type": "log", "dtick": "D2", "minorloglabels": "complete"} if log else {}),
         "yaxis": labels | {"showgrid": False},
         "shapes": [
             {"type": "line", "x0": null, "x1": null, "yref": "paper", "y0": 0, "y1": 1, "line": _DOTTED}
