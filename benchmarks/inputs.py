@@ -27,7 +27,7 @@ def full_size_film(folder: Path) -> Path:
     return path
 
 
-def shifted_copies(path: Path, folder: Path, count: int) -> list[Path]:
+def shifted_copies(path: Path, folder: Path, count: int, first: int = 0) -> list[Path]:
     """Uncompressed, each a study of its own with other pixels, so that none is skipped as known."""
     folder.mkdir()
     film = read_radiograph(path).film
@@ -37,5 +37,5 @@ def shifted_copies(path: Path, folder: Path, count: int) -> list[Path]:
     }
     return [
         dicom(folder / f"{index}.dcm", np.roll(film.values, divmod(index, 20), (0, 1)), **window)
-        for index in range(count)
+        for index in range(first, first + count)
     ]

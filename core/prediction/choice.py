@@ -70,7 +70,9 @@ def usual_model(workspace: Workspace) -> str:
 
 
 def active_generator(workspace: Workspace) -> str:
-    return _setting(workspace, ACTIVE_GENERATOR) or WRITER
+    """The structured writer stands in for one whose folder is gone; each report names its writer."""
+    name = _setting(workspace, ACTIVE_GENERATOR)
+    return name if name and name in generator_names(workspace.models) else WRITER
 
 
 def activate(workspace: Workspace, name: str) -> None:

@@ -8,6 +8,7 @@ from sqlalchemy import func, select
 
 from core.database import has_database
 from core.evaluation.errors import worst_errors
+from core.evaluation.kept import kept_results
 from core.evaluation.scores import ScoredCase, Scores
 from core.files import write_whole
 from core.prediction.catalogue import CARD, EVALUATION, Model, load_model
@@ -50,15 +51,7 @@ def keep_scores(workspace: Workspace, scores: Scores, folder: Path | None = None
 
 
 def kept_scores(workspace: Workspace, model: Model) -> dict[str, Scores]:
-    """By test set, the workspace's own first."""
-    found = (
-        Scores.model_validate_json(path.read_bytes())
-        for path in (workspace.evaluations / model.version).glob("*.json")
-    )
-    return {
-        each.test_set: each.model_copy(update={"model": model.name})
-        for each in sorted(found, key=lambda each: (each.outside or "", each.cross_validated))
-    }
+    return kept_results(workspace, Scores, model.version, model=model.name)
 
 
 def outside_workspace(workspace: Workspace, folder: Path) -> Workspace:

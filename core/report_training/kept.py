@@ -4,6 +4,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from core.evaluation.kept import kept_results
 from core.evaluation.written import Written
 from core.files import write_whole
 from core.stats.similarity import plain_words
@@ -37,13 +38,7 @@ def keep_written(workspace: Workspace, written: Written) -> None:
 
 
 def kept_written(workspace: Workspace, generator: Generator) -> dict[str, Written]:
-    """By test set, the workspace's own first."""
-    paths = (workspace.evaluations / generator.version).glob("*.json")
-    found = sorted(
-        (Written.model_validate_json(path.read_bytes()) for path in paths),
-        key=lambda each: each.outside or "",
-    )
-    return {each.test_set: each.model_copy(update={"generator": generator.name}) for each in found}
+    return kept_results(workspace, Written, generator.version, generator=generator.name)
 
 
 def _taught_file(workspace: Workspace, generator: Generator) -> Path:

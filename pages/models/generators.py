@@ -55,17 +55,10 @@ def _evaluation(generator: Generator, others: list[Generator]) -> None:
     workspace = open_workspace()
     if not (evaluations := kept_written(workspace, generator)):
         return
-    with st.container(horizontal=True):
-        written = evaluations[st.selectbox("Figures on", list(evaluations))]
-        rivals = {
-            each.name: found
-            for each in others
-            if (found := kept_written(workspace, each).get(written.test_set))
-        }
-        rival = st.selectbox(
-            "Compared with", list(rivals), index=None, placeholder="Another that was tested on it"
-        )
-    document(compare_written(rivals[rival], written) if rival else evaluate_written(written))
+    written, rival = testing.choose(
+        evaluations, {each.name: kept_written(workspace, each) for each in others}
+    )
+    document(compare_written(rival, written) if rival else evaluate_written(written))
 
 
 def form() -> None:

@@ -37,18 +37,9 @@ def _evaluation(person: Person, evaluations: dict[str, Scores], others: list[Mod
     from core.evaluation.report import compare_models, evaluate  # loads SciPy
 
     workspace = open_workspace()
-    with st.container(horizontal=True):
-        scores = evaluations[st.selectbox("Figures on", list(evaluations))]
-        rivals = {
-            other.name: found
-            for other in others
-            if (found := kept_scores(workspace, other).get(scores.test_set))
-        }
-        rival = st.selectbox(
-            "Compared with", list(rivals), index=None, placeholder="Another model that was tested on it"
-        )
+    scores, rival = testing.choose(evaluations, {each.name: kept_scores(workspace, each) for each in others})
     if rival:
-        document(compare_models(rivals[rival], scores))
+        document(compare_models(rival, scores))
         return
     figures, errors = st.tabs(["Figures", "Errors"])
     with figures:
