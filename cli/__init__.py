@@ -2,6 +2,7 @@
 
 import os
 import sys
+from itertools import pairwise
 from typing import NoReturn
 
 import typer
@@ -69,17 +70,16 @@ def run() -> None:
 
 def _log_command() -> None:
     """By its name alone: its arguments may name a patient."""
-    from getpass import getuser
-
     from core.access import log
     from core.workspace import OPENED
 
     command, words = typer.main.get_command(app), ["coxa"]
-    for word in sys.argv[1:]:
-        if word in (below := getattr(command, "commands", {})):
+    for before, word in pairwise(sys.argv):
+        if before not in ("-w", "--workspace") and word in (below := getattr(command, "commands", {})):
             command, words = below[word], [*words, word]
+    who = os.environ.get("USER") or os.environ.get("USERNAME") or "someone"
     for workspace in () if command.hidden else OPENED.values():
-        log.record(workspace, f"{getuser()} (on the server)", Deed.RAN, " ".join(words))
+        log.record(workspace, f"{who} (on the server)", Deed.RAN, " ".join(words))
 
 
 def _fail(message: str) -> NoReturn:

@@ -24,6 +24,7 @@ def audit(
         list[str] | None, Option(help="A column of scores, higher for positive. Repeatable.")
     ] = None,
     positive: Annotated[str | None, Option(help="The truth's positive value, if it is not 0 or 1.")] = None,
+    patient_column: Annotated[str | None, Option(help="The table's, if it is not patient_id.")] = None,
     feature_file: Annotated[
         Path | None, Option(help="A .npy array with features for each of the table's rows.")
     ] = None,
@@ -52,7 +53,7 @@ def audit(
     )
     settings = AuditSettings(features, matching, patient, process, later, seed)
     if table is None:
-        if truth or score or positive or feature_file:
+        if truth or score or positive or patient_column or feature_file:
             raise CoxaError("Those columns and features are of a table; name it with --table.")
         _audit_model(model, settings, workspace, html, save_multimodal=save_multimodal, as_json=as_json)
         return
@@ -66,7 +67,7 @@ def audit(
     from core.audit import report
     from core.audit.table import sample_from_table
 
-    columns = ScoreColumns(truth, tuple(score), positive)
+    columns = ScoreColumns(truth, tuple(score), positive, patient_column)
     sample = sample_from_table(table, columns, settings, features=feature_file, encoding=encoding)
     with progress_display() as progress:
         done = report.audit(sample, settings, progress, with_map=html is not None)

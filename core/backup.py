@@ -14,6 +14,7 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 from sqlalchemy.exc import DatabaseError
 
 from core.database import ADDRESS, BACKUPS, DATABASE, connect
+from core.discovery import files_under
 from core.workspace import KEY, PIXELS, Workspace, cause
 from db.copying import copy_rows, snapshot
 from db.engine import connect_sqlite
@@ -50,8 +51,9 @@ def restore(source: Path, folder: Path, database_url: str | None = None, progres
     """Into a new folder, whole or not at all."""
     if folder.exists() and any(folder.iterdir()):
         raise CoxaError(f"{folder} is not empty; restore into a new folder, named with --workspace.")
-    with _scratch_beside(folder) as scratch:
-        (whole := scratch / "workspace").mkdir(mode=0o700)
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # it may be a disk of its own
+    with _scratch_beside(folder / KEY) as scratch:
+        (whole := scratch / "workspace").mkdir()
         try:
             _unpack(source, whole, progress)
         except (BadZipFile, KeyError, ValueError, EOFError, zlib.error) as error:
@@ -64,9 +66,8 @@ def restore(source: Path, folder: Path, database_url: str | None = None, progres
                 raise CoxaError(f"The database could not be filled: {cause(error)}.") from error
             finally:
                 stored.dispose()
-        if folder.exists():
-            folder.rmdir()
-        whole.rename(folder)
+        for entry in sorted(whole.iterdir(), key=lambda each: each.name in (DATABASE, ADDRESS)):
+            entry.rename(folder / entry.name)
 
 
 def _add_database_and_films(workspace: Workspace, archive: ZipFile, copy: Path, progress: Progress) -> int:
@@ -106,13 +107,8 @@ def _snapshot(workspace: Workspace, copy: Path) -> list[str]:
 
 
 def _other_files(folder: Path) -> Iterator[Path]:
-    for entry in sorted(folder.iterdir()):
-        if not any(map(entry.match, LEFT_OUT)):
-            for path in sorted(entry.rglob("*")) if entry.is_dir() else [entry]:
-                if path.is_file() and not any(
-                    part.startswith(".") for part in path.relative_to(folder).parts
-                ):
-                    yield path
+    skipped = [entry for entry in folder.iterdir() if any(map(entry.match, LEFT_OUT))]
+    return files_under(folder, skipped)  # it follows links, as a model's folder may be one
 
 
 def _add(archive: ZipFile, path: Path, folder: Path) -> bool:

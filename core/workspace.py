@@ -12,7 +12,7 @@ from filelock import FileLock
 from sqlalchemy.exc import DatabaseError, OperationalError
 from sqlalchemy.orm import Session, sessionmaker
 
-from core.database import connect, has_database, upgrade
+from core.database import OWNER, connect, has_database, upgrade
 from core.files import write_whole
 from core.pseudonyms import Pseudonyms
 from core.site import DATABASE_URL, workspace_folder
@@ -22,7 +22,6 @@ from domain.errors import CoxaError
 
 KEY = "pseudonym.key"
 MODELS, AUDITS, PIXELS = "models", "audits", "pixels"
-OWNER = "workspace"  # the setting that ties a PostgreSQL database to its folder's key
 
 
 class Workspace:
@@ -38,7 +37,8 @@ class Workspace:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             with FileLock(folder / "open.lock"):
                 self.pseudonyms = Pseudonyms(_key(folder))
-                self.engine = connect(folder, database_url)
+                owner = self.pseudonyms.digest(OWNER, "")
+                self.engine = connect(folder, database_url, owner)
                 upgrade(self.engine, folder)
         except OSError as error:
             raise CoxaError(f"The workspace {folder} cannot be opened: {error.strerror}.") from error
@@ -48,7 +48,8 @@ class Workspace:
         self._writers = sessionmaker(for_writing(self.engine), expire_on_commit=False)
         self._turn = threading.Lock()
         if not is_sqlite(self.engine):
-            self._check_owner()
+            with self.write() as session:
+                session.merge(Setting(name=OWNER, value=owner))
 
     @property
     def title(self) -> str:
@@ -86,14 +87,6 @@ class Workspace:
 
     def preview_file(self, digest: str) -> Path:
         return self.pixels_file(digest).with_suffix(".jpg")
-
-    def _check_owner(self) -> None:
-        ours = self.pseudonyms.digest(OWNER, "")
-        with self.write() as session:
-            if (owner := session.get(Setting, OWNER)) is None:
-                session.add(Setting(name=OWNER, value=ours))
-            elif owner.value != ours:
-                raise CoxaError(f"That database belongs to another workspace than {self.folder}.")
 
 
 OPENED: dict[Path, Workspace] = {}  # by this process

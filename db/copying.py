@@ -4,8 +4,8 @@ from pathlib import Path
 
 from sqlalchemy import JSON, Connection, Engine, MetaData, func, select
 
-from db.engine import connect_sqlite, for_writing, is_sqlite
-from db.formats import VERSIONS, migrate, stored_format
+from db.engine import connect_sqlite, is_sqlite
+from db.formats import VERSIONS, migrating, stored_format
 
 ROWS_A_STEP = 5000
 
@@ -22,18 +22,16 @@ def snapshot(engine: Engine, path: Path) -> None:
 
 
 def copy_rows(source: Engine, target: Engine) -> None:
-    """Into an empty database, of either kind."""
-    with source.connect() as reading:
-        migrate(target, stored_format(reading))
-        with for_writing(target).begin() as writing:
-            theirs = _tables(reading).tables
-            for table in _tables(writing).sorted_tables:
-                rows = reading.execute(select(theirs[table.name]).execution_options(yield_per=ROWS_A_STEP))
-                for some in rows.mappings().partitions():
-                    writing.execute(table.insert(), list(map(dict, some)))
-                if not is_sqlite(target) and "id" in table.c:  # or the next id would be one that is taken
-                    sequence = func.pg_get_serial_sequence(table.name, "id")
-                    writing.execute(select(func.setval(sequence, func.max(table.c.id))))
+    """Into an empty database, of either kind, whole or not at all."""
+    with source.connect() as reading, migrating(target, stored_format(reading)) as writing:
+        theirs = _tables(reading).tables
+        for table in _tables(writing).sorted_tables:
+            rows = reading.execute(select(theirs[table.name]).execution_options(yield_per=ROWS_A_STEP))
+            for some in rows.mappings().partitions():
+                writing.execute(table.insert(), list(map(dict, some)))
+            if not is_sqlite(target) and "id" in table.c:  # or the next id would be one that is taken
+                sequence = func.pg_get_serial_sequence(table.name, "id")
+                writing.execute(select(func.setval(sequence, func.max(table.c.id))))
 
 
 def _tables(connection: Connection) -> MetaData:

@@ -1,5 +1,7 @@
 """A database's format, which is the name of its last migration."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from sqlalchemy import Connection, Engine, inspect, text
@@ -17,8 +19,15 @@ def stored_format(connection: Connection) -> str:
     return (has_one and connection.scalar(text(f"SELECT version_num FROM {VERSIONS}"))) or ""
 
 
-def migrate(engine: Engine, to: str = FORMAT) -> None:
+def migrate(engine: Engine) -> None:
     """Whole or not at all."""
+    with migrating(engine, FORMAT):
+        pass
+
+
+@contextmanager
+def migrating(engine: Engine, to: str) -> Iterator[Connection]:
+    """The caller goes on in the same transaction."""
     from alembic import command, config  # slow to import, and seldom needed
 
     with for_writing(engine).connect() as connection:
@@ -30,3 +39,4 @@ def migrate(engine: Engine, to: str = FORMAT) -> None:
             settings = config.Config(attributes={"connection": connection})
             settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
             command.upgrade(settings, to)
+            yield connection

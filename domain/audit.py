@@ -46,3 +46,4 @@ class ScoreColumns:
     truth: str
     scores: tuple[str, ...]
     positive: str | None = None
+    patient: str | None = None

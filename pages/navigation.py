@@ -6,9 +6,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from core.access import log
-from core.workspace import open_workspace
-from domain.people import Deed, Person, Right
+from domain.people import Person, Right
 from pages import (
     access_log,
     check,
@@ -23,7 +21,7 @@ from pages import (
     users,
     worklist,
 )
-from pages.session import current_person, register_pages
+from pages.session import current_person, log_view, register_pages
 from pages.widgets.markup import markup, static
 
 ICON = Path(__file__).with_name("widgets") / "static" / "icon.svg"
@@ -56,12 +54,4 @@ def main() -> None:
     page = st.navigation(list(pages.values()), position="top")
     markup("account.html", key="account", person=person)
     page.run()
-    _log_visit(person, page.title)
-
-
-def _log_visit(person: Person, title: str) -> None:
-    """Once for each case or study, however often the page is drawn."""
-    visited = ", ".join([title, *(f"{name} {value}" for name, value in st.query_params.items())])
-    if visited != st.session_state.get("visited"):
-        st.session_state.visited = visited
-        log.record(open_workspace(), person.name, Deed.VIEWED, visited)
+    log_view(person, ", ".join([page.title, *(f"{name} {value}" for name, value in st.query_params.items())]))

@@ -7,12 +7,13 @@ from urllib.parse import urljoin
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
+from core.access import log
 from core.access.changes import acting
 from core.access.logins import cookie_name, logged_in
 from core.site import public_url
 from core.studies.review.worklist import Filter
 from core.workspace import open_workspace
-from domain.people import Person
+from domain.people import Deed, Person
 from pages.widgets.markup import markup
 
 
@@ -43,3 +44,10 @@ def worklist_filter() -> Filter:
     """Kept out of the address, where a searched patient id would end up in the browser's history."""
     chosen: Filter = st.session_state.get("filter", Filter())
     return chosen
+
+
+def log_view(person: Person, what: str, place: str = "page") -> None:
+    """Once, however often that place is drawn with the same thing in it."""
+    if st.session_state.get(key := f"viewed_{place}") != what:
+        st.session_state[key] = what
+        log.record(open_workspace(), person.name, Deed.VIEWED, what)

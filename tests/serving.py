@@ -13,7 +13,10 @@ from playwright.sync_api import sync_playwright
 from tests.support import PASSWORD, command, program
 
 LAPTOP = {"width": 1366, "height": 657}  # what a browser leaves of a 1366 x 768 screen
-NO_OTHER_HOST = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"
+NO_OTHER_HOST = (
+    "--host-resolver-rules=MAP coxa.localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, "
+    "EXCLUDE 127.0.0.1"
+)
 
 
 @dataclass(frozen=True)

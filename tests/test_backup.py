@@ -35,12 +35,16 @@ def test_a_restored_workspace_gives_the_same_exports_and_goes_on(workspace, stud
     halfway = Rater(workspace, study)
     screen = halfway.answer(halfway.begin())
     (workspace.folder / "headers.toml").write_text('history = ["our own"]')
+    (tmp_path / "elsewhere" / "ours").mkdir(parents=True)
+    (tmp_path / "elsewhere" / "ours" / "README.md").touch()
+    workspace.models.symlink_to(tmp_path / "elsewhere")
     coxa("backup", tmp_path / "b.zip", "-w", workspace.folder)
     coxa("restore", tmp_path / "b.zip", "-w", tmp_path / "new")
     restored = Workspace(tmp_path / "new")
     assert exported(restored, study) == exported(workspace, study) != []
     assert Rater(restored, token=halfway.token).look().ticket == screen.ticket
     assert (tmp_path / "new" / "headers.toml").exists()
+    assert (restored.models / "ours" / "README.md").exists()
     with restored.read() as session:
         assert {load_film(restored, film).values.shape for film in session.scalars(select(StoredFilm))} == {
             (96, 80)
@@ -69,6 +73,8 @@ def test_a_workspace_moves_to_postgresql_and_back(workspace, study, postgres, tm
     )
     with pytest.raises(CoxaError, match="belongs to another workspace"):
         Workspace(tmp_path / "stranger", url)
+    with pytest.raises(CoxaError, match="is empty"):
+        Workspace(tmp_path / "moved", postgres.new_database())
     with pytest.raises(CoxaError, match="back it up and restore it"):
         Workspace(tmp_path / "back", url)
 
@@ -120,4 +126,4 @@ def test_nothing_is_overwritten_and_a_bad_backup_leaves_nothing(workspace, tmp_p
     for name, message in (("cut", "damaged"), ("flipped", "damaged"), ("newer", "newer Coxa")):
         with pytest.raises(CoxaError, match=message):
             restore(tmp_path / f"{name}.zip", tmp_path / "new")
-        assert not (tmp_path / "new").exists()
+        assert not any((tmp_path / "new").iterdir())

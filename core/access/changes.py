@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from sqlalchemy import event
 from sqlalchemy.orm import ORMExecuteState, Session
 
-from core.access.log import entry
+from core.access.log import entry, record
+from core.workspace import Workspace
 from db import Base, Case, Job, Setting, Study, Text, User
 from domain.people import Deed, Person
 
@@ -35,6 +36,12 @@ MOST_SUBJECTS = 5
 class _Changes:
     deeds: dict[str, None] = field(default_factory=dict)  # in order
     rows: list[Base] = field(default_factory=list)
+
+
+def log_file_change(workspace: Workspace, what: str) -> None:
+    """For what is not in the database."""
+    if person := acting.get():
+        record(workspace, person.name, Deed.CHANGED, what)
 
 
 def _note(session: Session, verb: str, table: str, row: Base | None = None) -> None:
@@ -85,7 +92,9 @@ def _subject(session: Session, row: Base | None) -> str | None:
         case Job():
             return f"job {row.kind}"
         case Setting():
-            return f"{row.name} {row.value}"
+            return (
+                f"{row.name} {row.value}" if row.name.startswith("active") else row.name
+            )  # others hold findings
     owners = (("case_id", Case), ("study_id", Study), ("text_id", Text), ("user_id", User))
     return next(
         (

@@ -8,11 +8,12 @@ from sqlalchemy.orm import Session
 
 from core.access.accounts import get_user, has_researcher, insert_user, revoke_access
 from core.access.credentials import hash_password, hash_token, new_token
+from core.access.log import entry
 from core.access.logins import start_login
 from core.workspace import Workspace
 from db import Invitation, User, now
 from domain.errors import CoxaError
-from domain.people import Person, Role
+from domain.people import Deed, Person, Role
 
 LINK_DAYS = 7
 JOIN_PATH = "/join"
@@ -72,6 +73,8 @@ def accept(workspace: Workspace, token: str, name: str, password: str) -> str:
             revoke_access(session, user)
         else:
             user = insert_user(session, name, password_hash, invitation.role)
+        change = "set a new password" if invitation.user_id else f"became a {user.role}"
+        session.add(entry(user.name, Deed.CHANGED, f"{change}, by a one-time link"))
         return start_login(workspace, session, user)
 
 

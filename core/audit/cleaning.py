@@ -102,12 +102,9 @@ def _scale(values: Floats) -> Scale:
 def _levels(name: str, values: Column) -> list[str]:
     levels, counts = np.unique(values, return_counts=True)
     ranked = np.argsort(-counts, kind="stable")[: STAFF_LEVELS if name in STAFF else MOST_LEVELS]
-    # The two commonest always stay, or a rare yes would be pooled with nothing.
-    common = [
-        at
-        for rank, at in enumerate(ranked)
-        if rank < 2 or counts[at] >= max(RARE_CASES, RARE_SHARE * len(values))
-    ]
+    # A rare level may point at someone, and a report prints it. A rare yes does not, and must not be pooled.
+    least = 1 if set(levels) <= {YES, NO} else max(RARE_CASES, RARE_SHARE * len(values))
+    common = ranked[counts[ranked] >= least]
     return [*levels[common].tolist(), OTHER, MISSING]
 
 

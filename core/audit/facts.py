@@ -1,6 +1,7 @@
 """A stored case's covariates: from its headers, its table's row and its report's indication."""
 
 from collections.abc import Sequence
+from datetime import date
 from statistics import fmean
 
 from core.audit.variables import Value
@@ -37,10 +38,14 @@ def facts_of(case: Case, report: str | None, reader: Reader) -> dict[str, Value]
             "aspect_ratio": columns / rows,
             "megapixels": rows * columns / 1e6,
         }
-    if case.shifted_date:  # by whole weeks
-        numbers["weekend"] = float(case.shifted_date.weekday() >= SATURDAY)
+    if case.shifted_date:  # by whole weeks; the true year is among the covariates
+        numbers["weekend"] = of_the_day(case.shifted_date)["weekend"]
     known = facts | numbers | _symptoms(report or "", reader) | case.covariates
     return {name: value for name, value in known.items() if value != ""}
+
+
+def of_the_day(day: date) -> dict[str, float]:
+    return {"year": day.year, "weekend": float(day.weekday() >= SATURDAY)}
 
 
 def _symptoms(report: str, reader: Reader) -> dict[str, Value]:

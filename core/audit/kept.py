@@ -7,6 +7,7 @@ from typing import TypeVar
 from pydantic import BaseModel
 from sqlalchemy import select
 
+from core.access.changes import log_file_change
 from core.audit.case_map import CaseMap
 from core.audit.multimodal import Multimodal
 from core.audit.outcome import Audit
@@ -59,10 +60,12 @@ def save_multimodal(workspace: Workspace, version: str) -> None:
     if not (fitted := workspace.audits / version / FITTED).exists():
         raise CoxaError("The audit fitted no multimodal model, for want of covariates or of cases.")
     write_whole(fitted.with_name(SAVED), fitted.read_bytes())
+    log_file_change(workspace, f"saved the multimodal model of {version}")
 
 
 def remove_multimodal(workspace: Workspace, version: str) -> None:
     (workspace.audits / version / SAVED).unlink(missing_ok=True)
+    log_file_change(workspace, f"removed the multimodal model of {version}")
 
 
 def saved_multimodal(workspace: Workspace, version: str) -> Multimodal | None:

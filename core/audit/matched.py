@@ -106,7 +106,8 @@ def _sets(sample: Sample, sets: Sequence[MatchedSet]) -> Iterator[Block]:
         "Balance",
         ("Covariate", *(each.name for each in sets)),
         [[name, *(each.balance[name].standardised for each in sets)] for name in sets[0].balance],
-        "Standardised differences between a set's fractures and its controls; for a category, its largest. "
+        "Standardised differences between a set's fractures and its controls; for a category, over "
+        "all its levels. "
         f"Balanced means under {BALANCED_BELOW}, or within chance.",
     )
     series = {name: [estimate for estimate, _ in found.values()] for name, found in ratios.items()}

@@ -5,17 +5,19 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array, hstack
 
 from core.audit.balance import Difference, balance
 from core.audit.regression import logistic
 from core.audit.sample import Sample
-from core.audit.variables import DEMOGRAPHICS, PREDICTORS, Group
+from core.audit.variables import DEMOGRAPHICS, PREDICTORS, Column, Group
 from core.stats.calls import Flags
-from core.stats.rows import Codes, Floats, codes
+from core.stats.rows import Codes, Floats
 from domain.audit import AuditSettings, Matching
 
 # In standard deviations of the propensity's logit. A narrower one is tried only while balance is lacking.
 CALIPERS = (0.2, 0.1, 0.05)
+PROPENSITY_LEVELS = 300  # of one category; Gower's distance and the balance see them all
 WHOLE, RANDOM = "Whole test set", "Random controls"
 
 
@@ -80,7 +82,7 @@ def nearest_controls(
 
 
 def _matched(sample: Sample, name: str, variables: Sequence[str], settings: AuditSettings) -> MatchedSet:
-    cleaned = {each: sample.cleaned[each][sample.tested] for each in variables}
+    cleaned = {each: sample.for_matching[each] for each in variables}
     scales, truth = sample.cleaning.scales, sample.truth
     points = np.array(
         [
@@ -92,10 +94,9 @@ def _matched(sample: Sample, name: str, variables: Sequence[str], settings: Audi
     strata, propensity = np.zeros(len(truth), np.intp), np.zeros(len(truth))
     has_caliper = settings.matching is Matching.CALIPER
     if has_caliper:
-        design = sample.cleaning.design(cleaned)
+        design = hstack([_block(sample, *each) for each in cleaned.items()], "csr")
         propensity = logistic(design, truth)(design)
-        if sample.scanner and sample.scanner in variables:  # as recorded: rare scanners are not pooled
-            strata = codes(sample.columns[sample.scanner][sample.tested])
+        strata = cleaned.get(sample.scanner or "", strata)
     for caliper in CALIPERS if has_caliper else (None,):
         reach = (caliper or 0) * propensity.std() + 1e-9
         rows = nearest_controls(truth, points, strata, propensity, reach, settings.seed).ravel()
@@ -103,3 +104,10 @@ def _matched(sample: Sample, name: str, variables: Sequence[str], settings: Audi
         if not found.unbalanced:
             break
     return found
+
+
+def _block(sample: Sample, name: str, column: Column) -> csr_array:
+    if name in sample.cleaning.scales:
+        return csr_array(sample.cleaning.block(name, column))
+    indicators = csr_array((np.ones(len(column)), (np.arange(len(column)), column)))
+    return indicators[:, np.argsort(-np.bincount(column), kind="stable")[:PROPENSITY_LEVELS]]

@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import BaseModel
 
 from core.audit.cleaning import Cleaning
-from core.audit.variables import Value, as_column
+from core.audit.variables import RECORDED, Value, as_column
 from core.stats.rows import Floats
 
 IMAGE = "image"
@@ -48,6 +48,8 @@ class Multimodal(BaseModel, frozen=True):
 
     def explain(self, p_fracture: float, facts: Mapping[str, Value]) -> Explanation:
         scales = self.cleaning.scales
+        flags = (name for name in self.covariates if name.endswith(RECORDED))
+        facts = {name: float(name.removesuffix(RECORDED) in facts) for name in flags} | dict(facts)
         columns = {
             name: as_column(name, [facts.get(name)], numeric=name in scales) for name in self.covariates
         }

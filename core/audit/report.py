@@ -101,11 +101,6 @@ def _the_sample(sample: Sample) -> Iterator[Block]:
         text += f" Another {training:,} are of training and validation patients."
     yield Paragraph(text + (f" Left out: {tallied(sample.left_out)}." if sample.left_out else ""))
     yield from (Paragraph(remark, "warning") for remark in sample.remarks)
-    for name, scores in sample.scores.items():
-        if (sample.area(scores[sample.tested]).estimate().high or 1) < 0.5:
-            yield Paragraph(
-                f"Positive cases have the lower {name}. A higher score must mean positive.", "warning"
-            )
 
 
 def _methods(sample: Sample, settings: AuditSettings) -> Iterator[Block]:

@@ -33,7 +33,9 @@ def audit_model(
     folder = find_folder(workspace.models, name, CARD)
     if folder and not folder.resolve().is_relative_to(SHIPPED.resolve()):
         write_texts(folder, replace(model, card=model.card.model_copy(update={"audit": done.result})).texts)
-        write_whole(folder / REPORT_FILE, to_html(done.whole_report))
+        write_whole(
+            folder / REPORT_FILE, to_html(done.report)
+        )  # the map is a row for each case, so it stays here
     return done
 
 

@@ -68,6 +68,16 @@ class Sample:
         return self.cleaning.clean(self.columns)
 
     @cached_property
+    def for_matching(self) -> dict[str, Column]:
+        """The tested rows' predictors. Categories keep every level: pooled ones would pass for equal."""
+        return {
+            name: self.cleaned[name][self.tested]
+            if name in self.cleaning.scales
+            else codes(self.columns[name][self.tested])
+            for name in self.names(*PREDICTORS)
+        }
+
+    @cached_property
     def binarised(self) -> dict[str, Floats]:
         """By label, in the variables' order."""
         return dict(map(self.cleaning.binarised, self.variables))

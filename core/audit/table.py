@@ -8,19 +8,38 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from core.audit.facts import of_the_day
 from core.audit.sample import Sample
-from core.audit.variables import USUAL_GROUPS, Value, as_variables
+from core.audit.variables import STAFF, USUAL_GROUPS, Value, as_variables
 from core.intake import columns as vocabulary
 from core.intake.covariates import plain_ages
 from core.stats.rows import codes
-from core.tables import Table, column_name, is_missing, is_numeric, numbers, read_table, without_repeats
+from core.tables import (
+    Table,
+    column_name,
+    dates,
+    is_missing,
+    is_numeric,
+    numbers,
+    read_table,
+    without_repeats,
+)
 from core.tables.table import excerpt, line_error
 from domain.audit import AuditSettings, ScoreColumns
 from domain.errors import CoxaError
 from domain.records import Split
 from domain.wording import bare
 
-SYNONYMS = {"site": "institution", "hospital": "institution", "scanner_model": "scanner"}
+SYNONYMS = {
+    **dict.fromkeys(("site", "hospital", "centre", "center", "institution_name"), "institution"),
+    **dict.fromkeys(("scanner_model", "manufacturer_model_name", "machine"), "scanner"),
+    **dict.fromkeys(("device_serial_number", "device_model"), "device"),
+    "station_name": "station",
+    "institutional_department_name": "department",
+    "view_position": "view",
+    "operators_name": "technician",
+}
+PATIENT_COLUMNS = ("pid", "subject", "participant", "person_id", "pat_id")
 SPLITS = {
     **dict.fromkeys(("train", "training"), Split.TRAIN),
     **dict.fromkeys(("validation", "valid", "val", "dev", "tune", "tuning"), Split.VALIDATION),
@@ -57,25 +76,22 @@ def sample_from_table(
     if not table.rows:
         raise CoxaError(f"{table.name} has no row with both a truth and a score.")
 
-    patient_column = next(
-        (fields[name] for name in ("patient_id", *vocabulary.KEY_FIELDS) if name in fields), None
-    )
-    patient = codes(
-        [(patient_column and _text(row.cells[patient_column])) or f"\n{row.line}" for row in table.rows]
-    )
+    patient_column = _patient_column(table, fields, wanted.patient)
+    unit = patient_column or next((fields[name] for name in vocabulary.KEY_FIELDS if name in fields), "")
+    patient = codes([_text(row.cells.get(unit, "")) or f"\n{row.line}" for row in table.rows])
     tested = split[kept] == Split.TEST
     if len(shared := np.intersect1d(patient[tested], patient[~tested])):
         line = table.rows[np.flatnonzero(tested & (patient == shared[0]))[0]].line
         raise line_error(table.name, line, "this test patient is also a training patient; split by patient")
 
-    taken = {truth_column, *score_columns, "split", patient_column}
+    taken = {truth_column, *score_columns, "split", unit, fields.get("study_date")}
     covariates, settings = _covariates(
         table, [each for each in table.columns if each not in taken], fields, settings
     )
     unused = [each for each in table.columns if each not in taken and each not in covariates.values()]
     remarks = {
-        "There is no column patient_id, so cases are taken to be of different patients.": "patient_id"
-        not in fields,
+        "No column names the patient (--patient-column), so cases are taken to be of "
+        "different ones.": not patient_column,
         f"Not used: {', '.join(unused)}. To match on one, name it as a patient or a process variable.": bool(
             unused
         ),
@@ -88,7 +104,9 @@ def sample_from_table(
         held_back=((split == Split.VALIDATION) & ~unscored)[kept],
         scores={name: values[kept] for name, values in scores.items()},
         variables=as_variables(
-            {name: _values(table, column, name) for name, column in covariates.items()}, settings
+            _of_dates(table, fields.get("study_date"))
+            | {name: _values(table, column, name) for name, column in covariates.items()},
+            settings,
         ),
         features=_features(features, len(lines))[np.isin(lines, [row.line for row in table.rows])]
         if features
@@ -100,13 +118,35 @@ def sample_from_table(
 
 
 def _text(cell: str) -> str:
-    return "" if is_missing(cell) else cell.casefold().removesuffix(".0").removesuffix(",0")
+    return (
+        ""
+        if is_missing(cell) or cell.casefold() in vocabulary.UNKNOWN
+        else cell.casefold().removesuffix(".0").removesuffix(",0")
+    )
+
+
+def _patient_column(table: Table, fields: dict[str, str], named: str | None) -> str | None:
+    if named:
+        table.require(column_name(named))
+        return column_name(named)
+    return fields.get("patient_id") or next((each for each in PATIENT_COLUMNS if each in table.columns), None)
+
+
+def _of_dates(table: Table, column: str | None) -> dict[str, Sequence[Value]]:
+    days = dates(table, column, order=None) if column else []
+    facts = [of_the_day(day) if day else {} for day in days]
+    return {name: [each.get(name) for each in facts] for name in set().union(*facts)}
 
 
 def _truth(table: Table, column: str, positive: str | None) -> NDArray[np.float64]:
     cells = [_text(row.cells[column]) for row in table.rows]
-    levels = set(cells) - {"", *vocabulary.UNKNOWN}
+    levels = set(cells) - {""}
     listed = excerpt(", ".join(sorted(levels)), limit=100)
+    if len(levels) > 2 and not levels <= vocabulary.YES_NO.keys():
+        raise CoxaError(
+            f"The column {column} holds {listed}; keep two values, and leave the cell of a "
+            "doubtful case empty."
+        )
     if positive is None:
         if not levels <= vocabulary.YES_NO.keys():
             raise CoxaError(
@@ -155,6 +195,12 @@ def _covariates(
 
 
 def _values(table: Table, column: str, name: str) -> Sequence[Value]:
+    if name in STAFF:  # the report must not name them
+        staff = [_text(row.cells[column]) for row in table.rows]
+        numbered = {
+            each: f"no. {number}" for number, each in enumerate(dict.fromkeys(filter(None, staff)), 1)
+        }
+        return list(map(numbered.get, staff))
     if name == "age":
         return plain_ages(table, column)
     if name in vocabulary.NUMBER_FIELDS or is_numeric(table, column):

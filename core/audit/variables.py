@@ -15,6 +15,8 @@ from domain.wording import bare
 Value = str | float | None
 Column = NDArray[Any]  # numbers with NaN for a missing one, or texts with ""
 YES, NO = "yes", "no"
+RECORDED = "_recorded"
+FEW = 4
 
 
 class Group(StrEnum):
@@ -72,10 +74,20 @@ def as_variables(columns: Mapping[str, Sequence[Value]], settings: AuditSettings
         distinct = set(values) - {None}
         is_numeric = not (name in _NAMED_BY_NUMBER or distinct <= {0, 1} or str in map(type, distinct))
         column = as_column(name, values, numeric=is_numeric)
-        implausible = int(np.isnan(column).sum()) - list(values).count(None) if is_numeric else 0
-        # Whether a category is recorded at all may give a department away.
+        group = groups.get(name, Group.UNSORTED)
+        recorded = np.array([value is not None for value in values])
+        implausible = int((np.isnan(column) & recorded).sum()) if is_numeric else 0
+        if 2 * implausible > recorded.sum() > FEW and group in PREDICTORS:
+            raise CoxaError(
+                f"Most values of {name} lie outside {PLAUSIBLE[name][0]:g} to "
+                f"{PLAUSIBLE[name][1]:g}; correct its "
+                "unit, or set it aside as known only later."
+            )
         if len(np.unique(column[~np.isnan(column)] if is_numeric else column)) > 1:
-            variables.append(Variable(name, groups.get(name, Group.UNSORTED), column, implausible))
+            variables.append(Variable(name, group, column, implausible))
+        # Whether something is recorded at all may give a department away. A category has a level for that.
+        if is_numeric and min(recorded.sum(), (~recorded).sum()) > FEW:
+            variables.append(Variable(name + RECORDED, group, np.where(recorded, YES, NO)))
     order = {name: place for place, name in enumerate(USUAL_GROUPS)}
     return sorted(
         variables, key=lambda each: (list(Group).index(each.group), order.get(each.name, len(order)))

@@ -20,6 +20,11 @@ NEAR_CHANCE = 0.65  # and is no better than chance only if a higher AUC is
 def judge(sample: Sample, scores: Floats, closest: MatchedSet) -> tuple[AuditVerdict, str]:
     """With the figures and the reason. `scores` are of the tested rows."""
     whole, matched = sample.area(scores), sample.area(scores, closest.rows)
+    if _limits(whole)[1] < 0.5:
+        return (
+            AuditVerdict.NOT_AUDITED,
+            f"The AUC is {whole.estimate()}: a higher score must mean positive, so reverse it.",
+        )
     if not closest.matched_on:
         return (
             AuditVerdict.NOT_AUDITED,
@@ -30,10 +35,7 @@ def judge(sample: Sample, scores: Floats, closest: MatchedSet) -> tuple[AuditVer
         f"{', '.join(closest.matched_on)}."
     )
     verdict, reason = _decide(sample, whole, matched, closest)
-    blind_spot = (
-        "" if sample.names(Group.PROCESS) else " Nothing is known of the scanner or the hospital's process."
-    )
-    return verdict, f"{figures} {reason}{blind_spot}"
+    return verdict, f"{figures} {reason}{'' if sample.scanner else ' The scanner is not recorded.'}"
 
 
 def _decide(sample: Sample, whole: Area, matched: Area, closest: MatchedSet) -> tuple[AuditVerdict, str]:
@@ -52,6 +54,11 @@ def _decide(sample: Sample, whole: Area, matched: Area, closest: MatchedSet) -> 
         return AuditVerdict.TOO_FEW, f"Matching found no balance in {', '.join(closest.unbalanced)}."
     if low <= 0.5 or _limits(fall)[1] >= TOLERATED_FALL:
         return AuditVerdict.TOO_FEW, "The intervals allow both a sound model and a confounded one."
+    if not sample.names(Group.PROCESS):
+        return (
+            AuditVerdict.NOT_AUDITED,
+            "These do not explain it, but nothing is known of the hospital's process.",
+        )
     return AuditVerdict.HOLDS, f"These do not explain its accuracy: a fall of {TOLERATED_FALL} is ruled out."
 
 

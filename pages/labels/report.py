@@ -15,7 +15,7 @@ from domain.errors import CoxaError
 from domain.findings import Findings, FractureType, Side, Statement
 from domain.people import Person
 from domain.records import LabelSource
-from pages.session import current_person
+from pages.session import current_person, log_view
 from pages.widgets.formats import DESCRIPTIONS
 from pages.widgets.markup import markup, notice
 
@@ -32,6 +32,7 @@ GRADES = (
 def report_and_form(person: Person, text_id: int, *, at_random: bool = False) -> None:
     """In the random check the finding starts empty, so that a stray click cannot count as agreeing."""
     report = open_report(open_workspace(), person, text_id)
+    log_view(person, f"the report of case {report.case}", "report")
     read = statement_of(report.reading)
     markup(
         "labels/report.html",

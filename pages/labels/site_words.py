@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from core.access.changes import log_file_change
 from core.reading.embedding import suggested_kinds
 from core.reading.listing import unknown_headers
 from core.reading.site import install_radlex, own_headers, radlex_file, set_header
@@ -30,17 +31,19 @@ def render(person: Person) -> None:
             kinds=list(SectionKind),
         )
     if click:
-        set_header(
-            workspace.folder, click.value, SectionKind(click.action) if click.action != "remove" else None
-        )
-        st.rerun()
+        _change(click.value, SectionKind(click.action) if click.action != "remove" else None)
     with beside:
         with st.form("header", clear_on_submit=True), showing_refusals("not_added"):
             header, kind = st.text_input("Another header"), st.selectbox("It opens the", list(SectionKind))
             if st.form_submit_button("Add"):
-                set_header(workspace.folder, header, kind)
-                st.rerun()
+                _change(header, kind)
         _radlex()
+
+
+def _change(header: str, kind: SectionKind | None) -> None:
+    set_header(open_workspace().folder, header, kind)
+    log_file_change(open_workspace(), f"header {header}: {kind or 'removed'}")
+    st.rerun()
 
 
 def _radlex() -> None:
@@ -52,5 +55,6 @@ def _radlex() -> None:
                 st.success(
                     f"The reader now knows {counted(install_radlex(workspace.folder, path), 'concept')}."
                 )
+            log_file_change(workspace, "loaded RadLex")
         elif radlex_file(workspace.folder):
             st.caption("RadLex is loaded.")

@@ -103,6 +103,7 @@ def form() -> None:
             truth = st.text_input("Column with the truth").strip()
             positive = st.text_input("Its positive value", placeholder="1").strip()
             scores = _listed(st.text_input("Columns with scores, separated by commas"))
+            patient_column = st.text_input("Column with the patient", placeholder="patient_id").strip()
         with st.expander("More settings"):
             features = st.selectbox("Features", list(FEATURES), format_func=FEATURES.__getitem__)
             matching = st.selectbox("Matching", list(MATCHING), format_func=MATCHING.__getitem__)
@@ -117,7 +118,7 @@ def form() -> None:
                 if not truth or not scores:
                     raise CoxaError("Name the table's columns with the truth and with the scores.")
                 (path,) = jobs.stage_uploads(workspace, [(table.name, table.getvalue())])
-                columns = ScoreColumns(truth, scores, positive or None)
+                columns = ScoreColumns(truth, scores, positive or None, patient_column or None)
                 request = jobs.AuditTableRequest(table=path, columns=columns, settings=settings)
             st.session_state.audit = (
                 kept.table_key(workspace, path.name) if table else load_model(workspace.models, model).version

@@ -35,7 +35,7 @@ def test_a_missing_bmi_is_predicted_from_the_others():
 
 def test_binarising():
     columns = {"age": [50, 60, 70, None], "fall": [0, 0, 1, None], "scanner": ["b", "b", "a", "c"]}
-    cleaning, _ = cleaned(columns, training=4)
+    cleaning, _ = cleaned({name: values * 5 for name, values in columns.items()}, training=20)
     found = dict(map(cleaning.binarised, as_variables(columns, AuditSettings())))
     np.testing.assert_equal(
         found,

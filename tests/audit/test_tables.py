@@ -117,6 +117,16 @@ def test_a_table_with_features_and_users_text(tmp_path):
             "line 2: 'high' in column score is not a number",
         ),
         ([["truth", "score"], [1, 1], [1, 0]], COLUMNS, "needs both classes"),
+        (
+            [["truth", "score"], [1, 1], [0, 0], [-1, 0]],
+            ScoreColumns("truth", ("score",), "1"),
+            "keep two values",
+        ),
+        (
+            [["truth", "score", "age"], *([n % 2, n, 900 + n] for n in range(9))],
+            COLUMNS,
+            "Most values of age",
+        ),
         ([["truth", "p"], [1, 1]], COLUMNS, "no column 'score'"),
         (
             [["truth", "score", "patient_id", "split"], [1, 1, 7, "train"], [0, 0, 7, "test"]],
@@ -169,3 +179,13 @@ def test_any_small_table_gives_a_report_or_a_refusal(tmp_path_factory, seed, cou
         return
     assert done.result.verdict is not AuditVerdict.HOLDS
     json.dumps(list(to_records(load_document(dump_document(done.report)))), allow_nan=False)
+
+
+def test_a_table_as_exported_from_dicom(tmp_path):
+    header = ["truth", "score", "PID", "ManufacturerModelName", "StudyDate", "OperatorsName"]
+    rows = (
+        [n % 2, n, n // 2, "AB"[n % 3 > 0], f"202{n % 2}-03-{n + 1:02}", f"Okafor {n % 2}"] for n in range(20)
+    )
+    read = sample_from_table(table(tmp_path / "t.csv", header, *rows), COLUMNS, AuditSettings())
+    assert (list(read.columns), read.patient.max()) == (["scanner", "year", "weekend", "technician"], 9)
+    assert "Okafor" not in to_html(audit(read, AuditSettings()).report).decode()

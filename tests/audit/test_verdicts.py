@@ -7,6 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.audit.matching import matched_sets, nearest_controls
+from core.audit.sample import Sample
+from core.audit.variables import as_variables
 from core.audit.verdict import judge
 from domain.audit import AuditSettings, AuditVerdict, Matching
 from tests.audit.cohorts import cohort
@@ -77,3 +79,52 @@ def test_each_fracture_takes_the_nearest_control_that_is_still_free(seed, count,
         free[control] = False
     unmatched = np.setdiff1d(np.flatnonzero(fractured), pairs[:, 0])
     assert not (allowed[unmatched] & free).any()
+
+
+def planted(seed, column_for, count=2_000):
+    """The score knows only whether a case is of a unit that gets most fractures."""
+    random = np.random.default_rng(seed)
+    is_busy, tested = random.random(count) < 0.5, np.arange(count) >= count // 4
+    columns = {
+        "age": random.normal(70, 9, count).tolist(),
+        "view": random.choice(["AP", "LL"], count).tolist(),
+    }
+    return Sample(
+        name="planted",
+        patient=np.arange(count),
+        fractured=random.random(count) < np.where(is_busy, 0.5, 0.05),
+        tested=tested,
+        held_back=np.zeros(count, bool),
+        scores={"unit": is_busy + random.normal(0, 0.1, count)},
+        variables=as_variables(columns | column_for(random, is_busy, tested), AuditSettings()),
+    )
+
+
+@pytest.mark.parametrize(
+    "column_for",
+    [
+        lambda random, busy, tested: {"institution": (busy + 2.0 * tested).tolist()},
+        lambda random, busy, tested: {
+            "technician": (busy + 2.0 * random.integers(27, size=len(busy))).tolist()
+        },
+        lambda random, busy, tested: {
+            "institution": (busy + 2.0 * random.integers(100, size=len(busy))).tolist()
+        },
+        lambda random, busy, tested: {"dose": np.where(busy, None, 5.0).tolist()},
+    ],
+    ids=[
+        "hospitals that training never saw",
+        "many technicians",
+        "many hospitals",
+        "a number that one unit omits",
+    ],
+)
+def test_a_confounder_cannot_hide_in_the_cleaning(column_for):
+    assert all(verdicts(planted(seed, column_for))["unit"].is_flag for seed in range(5))
+
+
+def test_no_model_holds_on_the_patients_covariates_alone_or_upside_down():
+    sample = cohort(0, 0.3, 4_000)
+    only_patient = replace(sample, variables=sample.variables[:2])
+    reversed_ = replace(sample, scores={"reversed": -sample.scores["fracture"]})
+    assert verdicts(only_patient)["fracture"] is verdicts(reversed_)["reversed"] is AuditVerdict.NOT_AUDITED
