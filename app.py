@@ -8,13 +8,7 @@ from web import checking, intake, login, resources, screening, studies, summarie
 from web.gate import Gate
 from web.startup import lifespan
 
-app = st.App(
-    main,
-    routes=[
-        route
-        for part in (login, resources, intake, screening, checking, summaries, studies, taking)
-        for route in part.ROUTES
-    ],
-    middleware=[Middleware(Gate)],
-    lifespan=lifespan,
-)
+PARTS = (login, resources, intake, screening, checking, summaries, studies, taking)
+ROUTES = [route for part in PARTS for route in part.ROUTES]
+
+app = st.App(main, routes=ROUTES, middleware=[Middleware(Gate)], lifespan=lifespan)

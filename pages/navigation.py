@@ -26,18 +26,22 @@ from pages.widgets.markup import markup, static
 
 ICON = Path(__file__).with_name("widgets") / "static" / "icon.svg"
 PAGES: dict[str, tuple[Callable[[Person], None], Right | None]] = {
+    # Cases
     "worklist": (worklist.render, Right.REVIEW),
     "review": (review.render, Right.REVIEW),
-    "check": (check.render, Right.REVIEW),
     "import": (importing.render, Right.IMPORT),
     "masks": (masks.render, Right.IMPORT),
     "labels": (labels.render, Right.LABEL),
+    # Models, and what they do for a report
     "models": (models.render, Right.TRAIN),
+    "check": (check.render, Right.REVIEW),
     "summaries": (summaries.render, Right.TRAIN),
-    "ratings": (ratings.render, Right.EXPORT),
+    # Studies
     "studies": (studies.render, None),
-    "log": (access_log.render, Right.MANAGE),
+    "ratings": (ratings.render, Right.EXPORT),
+    # The site
     "users": (users.render, Right.MANAGE),
+    "log": (access_log.render, Right.MANAGE),
 }
 
 

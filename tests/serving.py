@@ -1,5 +1,6 @@
 """A real server and a real browser, on this machine only."""
 
+import http.client
 import re
 import socket
 import subprocess
@@ -17,6 +18,18 @@ NO_OTHER_HOST = (
     "--host-resolver-rules=MAP coxa.localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, "
     "EXCLUDE 127.0.0.1"
 )
+_WATCH = """() => { window.settled = new Promise((done, fail) => {
+    const app = document.querySelector("[data-testid=stApp]");
+    let start, hasRun;
+    addEventListener("click", () => (start = performance.now()), { capture: true, once: true });
+    setTimeout(fail, 120000, new Error("The page did not run"));
+    new MutationObserver((changes, watcher) => {
+        hasRun ||= changes.some((each) => each.oldValue === "running");
+        if (!hasRun || app.dataset.testScriptState !== "notRunning") return;
+        watcher.disconnect();
+        requestAnimationFrame(() => setTimeout(() => done(performance.now() - start)));
+    }).observe(app, { attributeFilter: ["data-test-script-state"], attributeOldValue: true });
+}); }"""
 
 
 @dataclass(frozen=True)
@@ -63,6 +76,15 @@ def serving(folder, *options, port=None):
     )
 
 
+def ask(server, path, method="GET", body=None, **headers):
+    connection = http.client.HTTPConnection("127.0.0.1", server.port, timeout=30)
+    connection.request(method, path, body, headers)
+    response = connection.getresponse()
+    response.body = b"" if response.status == 101 else response.read()
+    connection.close()
+    return response
+
+
 @contextmanager
 def chromium():
     executable = program("chromium", "chromium-browser", "google-chrome")
@@ -76,6 +98,13 @@ def log_in(page, server, name, path="/"):
     page.get_by_label("Password").fill(PASSWORD)
     page.get_by_role("button", name="Log in").click()
     page.get_by_role("button", name="Log out").wait_for()
+
+
+def settle(page, act):
+    """Returns the seconds from a press in `act` until Streamlit has run and the browser has painted."""
+    page.evaluate(_WATCH)
+    act()
+    return page.evaluate("settled") / 1000
 
 
 def drag(page, canvas, start, end, **options):

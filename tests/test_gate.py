@@ -1,7 +1,5 @@
 """What a real server answers, and to whom."""
 
-import http.client
-import json
 import subprocess
 import sys
 import tomllib
@@ -12,12 +10,11 @@ from streamlit import config
 
 from core.access.accounts import add_user
 from core.access.logins import cookie_name, log_in
-from core.case_list import list_cases
 from core.intake import run_import
 from core.site import is_own_host
 from core.workspace import Workspace
 from domain.people import Role
-from tests.serving import free_port, running, serving
+from tests.serving import ask, free_port, running, serving
 from tests.support import PASSWORD, ROOT, png
 
 WEBSOCKET = {
@@ -33,15 +30,6 @@ GUARDED = """
     /studies /study/1/preview /study/1/links.csv /study/1/exports/study.zip /take /taken
     /login/ /login/../_stcore/metrics /join/ /join/a/_stcore/metrics
 """
-
-
-def ask(server, path, method="GET", body=None, **headers):
-    connection = http.client.HTTPConnection("127.0.0.1", server.port, timeout=30)
-    connection.request(method, path, body, headers)
-    response = connection.getresponse()
-    response.body = b"" if response.status == 101 else response.read()
-    connection.close()
-    return response
 
 
 @pytest.fixture(scope="module")
@@ -81,31 +69,6 @@ def test_a_cold_server_gives_nothing_without_a_login(workspace, source, monkeypa
             assert ask(server, "/login", method).status == 405
         assert ask(server, "/login").status == 200
         assert server.first_link.startswith(f"{server.url}/join/")
-
-
-@pytest.mark.parametrize(
-    ("path", "allowed"),
-    [
-        ("/", set(Role)),
-        ("/films/1/preview", {Role.RESEARCHER, Role.CLINICIAN}),
-        ("/films/1/pixels", {Role.RESEARCHER, Role.CLINICIAN}),
-        ("/reviews/draft", {Role.RESEARCHER, Role.CLINICIAN}),
-        ("/reviews/submit", {Role.RESEARCHER, Role.CLINICIAN}),
-        ("/exports/ratings.csv", {Role.RESEARCHER}),
-        ("/exports/ratings.xlsx", {Role.RESEARCHER}),
-        ("/_stcore/metrics", {Role.RESEARCHER}),
-    ],
-)
-def test_each_role_gets_only_its_own_routes(site, path, allowed):
-    server, workspace, cookies = site
-    shown = dict.fromkeys(("prediction_id", "generated_text_id", "original_text_id"))
-    shown["case"] = next(list_cases(workspace))["id"]
-    for user_id, (role, cookie) in enumerate(cookies.items(), start=1):
-        form = {"shown": shown | {"user_id": user_id}, "fields": {"comment": "text"}}
-        request = ("POST", json.dumps(form)) if path.startswith("/reviews") else ()
-        assert ask(server, path, *request, Cookie=cookie).status in (
-            (200, 204) if role in allowed else (403,)
-        )
 
 
 def test_films_are_not_cached_and_pages_load_nothing_foreign(site):

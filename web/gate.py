@@ -76,9 +76,8 @@ async def _refusal(connection: HTTPConnection) -> Response | None:
         return None
 
     workspace = open_workspace()
-    person: Person | None = await run_in_threadpool(
-        logged_in, workspace, connection.cookies.get(cookie_name(workspace))
-    )
+    token = connection.cookies.get(cookie_name(workspace))
+    person: Person | None = await run_in_threadpool(logged_in, workspace, token) if token else None
     connection.state.person = person
     if path.startswith(f"{TAKE_PATH}/"):  # a study's link is its own login, which those routes check
         return None

@@ -12,9 +12,21 @@ from pages.widgets.markup import TEMPLATES, mount
 LATERAL_VIEWS = ("LL", "RL")
 
 
-def viewer(films: Sequence[StoredFilm], predictions: Sequence[ViewPrediction], *, synthetic: bool) -> None:
+def viewer(
+    films: Sequence[StoredFilm],
+    predictions: Sequence[ViewPrediction],
+    *,
+    synthetic: bool,
+    ahead: Sequence[int] = (),
+) -> None:
+    """`ahead` are the ids of the films that are likely to come next."""
     scores = {prediction.film_id: _scores(prediction) for prediction in predictions}
-    mount("viewer", key="viewer", **viewer_data(films, predictions, synthetic=synthetic, captions=scores))
+    mount(
+        "viewer",
+        key="viewer",
+        ahead=[f"/films/{each}" for each in ahead],
+        **viewer_data(films, predictions, synthetic=synthetic, captions=scores),
+    )
 
 
 def viewer_data(

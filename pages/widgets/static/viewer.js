@@ -11,7 +11,7 @@ export default function showViewer({ parentElement, data }) {
     root.listeners?.abort();
     Object.assign(root, { shown, className: "viewer", innerHTML: data.html, listeners: new AbortController() });
     root.settings ??= { tool: "window", evidence: false }; // these carry over from case to case
-    connect(root, data.views);
+    connect(root, data.views, data.ahead ?? []);
   }
   return () => {
     root.listeners.abort();
@@ -19,11 +19,24 @@ export default function showViewer({ parentElement, data }) {
   };
 }
 
-function connect(root, views) {
+// Films may not be cached, so the next case's wait in memory, from when this one's are there until the case changes.
+function loadAhead(settings, urls) {
+  settings.ahead = new Map(urls.map((url) => [url, fetchBytes(`${url}/pixels`, { priority: "low" }).catch(() => null)]));
+}
+
+async function fetchBytes(url, options) {
+  const response = await fetch(url, options);
+  if (!response.ok) throw new Error(response.statusText);
+  return new Uint8Array(await response.arrayBuffer());
+}
+
+function connect(root, views, ahead) {
   const { settings, listeners: { signal } } = root;
   const grid = root.querySelector(".panes");
   const buttons = [...root.querySelectorAll("button")];
   const panes = [...grid.querySelectorAll(".pane")].map((element, i) => new Pane(element, views[i], settings, signal));
+  settings.ahead = null;
+  Promise.all(panes.map((pane) => pane.loaded)).then(() => signal.aborted || loadAhead(settings, ahead));
   let active = panes[0];
   // Side by side at equal height, or in a square when there are many.
   grid.style.gridTemplateColumns = views.length <= 3
@@ -77,7 +90,7 @@ class Pane {
     this.heat = view.evidence && heatMap(view.evidence);
     this.reset();
     this.listen(signal);
-    this.load(signal);
+    this.loaded = this.load(signal, settings.ahead?.get(view.url));
   }
 
   reset() {
@@ -85,16 +98,16 @@ class Pane {
     Object.assign(this, { low, high, zoom: 1, x: 0, y: 0, turns: 0, inverted: false, lengths: [] });
   }
 
-  async load(signal) {
-    const get = async (part) => {
-      const response = await fetch(`${this.view.url}/${part}`, { signal });
-      if (!response.ok) throw new Error(response.statusText);
-      return response;
-    };
+  async load(signal, early) {
+    const get = (part) => fetchBytes(`${this.view.url}/${part}`, { signal });
     try {
-      this.preview = await createImageBitmap(await (await get("preview")).blob());
-      this.draw();
-      this.levels = [unpack(new Uint8Array(await (await get("pixels")).arrayBuffer()), this.view)];
+      let packed = await Promise.race([early, null]);
+      if (!packed) {
+        this.preview = await createImageBitmap(new Blob([await get("preview")]));
+        this.draw();
+        packed = (await early) ?? (await get("pixels"));
+      }
+      this.levels = [unpack(packed, this.view)];
       this.element.dataset.ready = "";
     } catch {
       this.failed = true;
