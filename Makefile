@@ -1,14 +1,20 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+DATABASE_TESTS := tests/studies tests/reading tests/intake/test_films.py tests/intake/test_rows.py \
+	tests/test_access.py tests/test_jobs.py tests/test_log.py tests/test_reviews.py tests/test_workspace.py
 
-.PHONY: demo test lint bench install
+.PHONY: demo test test-postgres lint bench install
 
 demo: $(INSTALLED)
 	$(BIN)/coxa demo
 
 test: $(INSTALLED)
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+# The tests of the database again, with every workspace in PostgreSQL.
+test-postgres: $(INSTALLED)
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --postgres $(DATABASE_TESTS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -5,7 +5,7 @@ import os
 import tempfile
 from pathlib import Path
 
-from benchmarks import batch, commands, pages, prediction, studies, window_step
+from benchmarks import batch, commands, prediction, window_step
 from benchmarks.inputs import full_size_film
 
 BENCHMARKS = {
@@ -13,8 +13,6 @@ BENCHMARKS = {
     "batch": batch.run,
     "window": window_step.run,
     "commands": commands.run,
-    "pages": pages.run,
-    "studies": studies.run,
 }
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")

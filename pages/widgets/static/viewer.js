@@ -104,11 +104,12 @@ class Pane {
       let packed = await Promise.race([early, null]);
       if (!packed) {
         this.preview = await createImageBitmap(new Blob([await get("preview")]));
+        this.element.dataset.shown = "";
         this.draw();
         packed = (await early) ?? (await get("pixels"));
       }
       this.levels = [unpack(packed, this.view)];
-      this.element.dataset.ready = "";
+      Object.assign(this.element.dataset, { shown: "", ready: "" });
     } catch {
       this.failed = true;
     }
