@@ -25,7 +25,8 @@ REPEATS = 5
 MEGABITS = 50
 # From a key until a frame shows another case, with as many films as are wanted.
 NEXT_CASE = """(selector) => { window.shown = new Promise((done) => {
-    const within = (key) => [...document.querySelectorAll(`.st-key-${key} *`)].find((each) => each.shadowRoot).shadowRoot;
+    const within = (key) =>
+        [...document.querySelectorAll(`.st-key-${key} *`)].find((each) => each.shadowRoot).shadowRoot;
     const before = within("viewer").querySelector(".pane");
     let start;
     addEventListener("keydown", () => (start = performance.now()), { capture: true, once: true });
