@@ -23,24 +23,19 @@ READ_COLUMNS = {
     "grade": 13,
     "arthrosis": 9,
 }
+TextArgument = Annotated[str | None, Argument(help="A report, or - to read one from standard input.")]
+ReportTableOption = Annotated[Path | None, Option(help="A table with the columns id and report.")]
+ReportColumnOption = Annotated[
+    str | None, Option(help="The table's column of reports, if it has another name.")
+]
 
 
-@report.command()
-def read(
-    text: Annotated[str | None, Argument(help="A report, or - to read one from standard input.")] = None,
-    table: Annotated[Path | None, Option(help="A table with the columns id and report.")] = None,
-    column: Annotated[
-        str | None, Option(help="The table's column of reports, if it has another name.")
-    ] = None,
-    encoding: EncodingOption = None,
-    workspace: WorkspaceOption = None,
-    as_json: JsonOption = False,
-) -> None:
-    """Say what reports state. With --json, also their sections, concepts and evidence."""
-    from core.reading.records import as_record, reports_in
-    from core.reading.site import site_reader
+def given_reports(
+    text: str | None, table: Path | None, column: str | None, encoding: str | None
+) -> list[tuple[str, str]]:
+    """The id and text of each report that a command was given: typed, piped in or in a table."""
+    from core.reading.records import reports_in
     from core.reports.reader import MAX_CHARACTERS
-    from core.site import workspace_folder
 
     if (text is None) == (table is None):
         raise CoxaError("Give either a report's text or a --table.")
@@ -53,6 +48,24 @@ def read(
     reports = list(reports_in(table, encoding, column)) if table else [("1", text or "")]
     if too_long := next((id_ for id_, body in reports if len(body) > MAX_CHARACTERS), None):
         raise CoxaError(f"Report {too_long} is longer than the limit of {MAX_CHARACTERS:,} characters.")
+    return reports
+
+
+@report.command()
+def read(
+    text: TextArgument = None,
+    table: ReportTableOption = None,
+    column: ReportColumnOption = None,
+    encoding: EncodingOption = None,
+    workspace: WorkspaceOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Say what reports state. With --json, also their sections, concepts and evidence."""
+    from core.reading.records import as_record
+    from core.reading.site import site_reader
+    from core.site import workspace_folder
+
+    reports = given_reports(text, table, column, encoding)
     reader = site_reader(workspace_folder(workspace), with_radlex=as_json)
     records = ({"id": id_} | as_record(reader.read(body)) for id_, body in reports)
     print_records(records, {"id": max(2, *(len(id_) for id_, _ in reports))} | READ_COLUMNS, as_json=as_json)
