@@ -1,12 +1,15 @@
 """Reports from a table, and their readings as plain records, for `coxa report`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from core.reports.reader import Reading
 from domain.errors import CoxaError
 from domain.findings import FractureType
+
+if TYPE_CHECKING:
+    from core.tables import Table
 
 REPORT_COLUMNS = (
     "report",
@@ -26,31 +29,36 @@ ID_COLUMNS = ("id", "report_id", "case_id", "case", "accession_number", "accessi
 def reports_in(
     path: Path, encoding: str | None = None, column: str | None = None
 ) -> Iterator[tuple[str, str]]:
-    """Each with its id or, where the table has none, its line. A column of conclusions is read with it."""
-    from core.tables import (
-        column_name,
-        is_missing,
-        read_table,
-        without_repeats,
-    )  # a single text can do without
+    """Each with its id or, where the table has none, its line."""
+    from core.tables import column_name, read_table, without_repeats  # a single text can do without
 
-    wanted = [column_name(column)] if column else REPORT_COLUMNS
-    table = read_table(path, encoding=encoding, expected={*wanted, *ID_COLUMNS})
-    report, conclusion, key = (
-        next((name for name in names if name in table.columns), None)
-        for names in (wanted, CONCLUSION_COLUMNS, ID_COLUMNS)
+    column = column and column_name(column)
+    table = read_table(
+        path, encoding=encoding, expected={*([column] if column else REPORT_COLUMNS), *ID_COLUMNS}
     )
-    table.require(report := report or wanted[0])
+    if key := first_of(table, ID_COLUMNS):
+        table = without_repeats(table, [key])
+    ids = (row.cells[key] if key else str(row.line) for row in table.rows)
+    return zip(ids, report_texts(table, column), strict=True)
+
+
+def report_texts(table: "Table", column: str | None = None) -> list[str]:
+    """Unless a column is named, a column of conclusions is read with the reports."""
+    from core.tables import is_missing
+
+    table.require(report := column or first_of(table, REPORT_COLUMNS) or REPORT_COLUMNS[0])
     if not table.rows:
         raise CoxaError(f"{table.name} has no reports.")
-    for row in (without_repeats(table, [key]) if key else table).rows:
-        concluded = (
-            "" if column or not conclusion or is_missing(row.cells[conclusion]) else row.cells[conclusion]
-        )
-        yield (
-            row.cells[key] if key else str(row.line),
-            row.cells[report] + (concluded and f"\n\nConclusion: {concluded}"),
-        )
+    conclusion = None if column else first_of(table, CONCLUSION_COLUMNS)
+    concluded = (row.cells[conclusion] if conclusion else "" for row in table.rows)
+    return [
+        row.cells[report] + ("" if is_missing(text) else f"\n\nConclusion: {text}")
+        for row, text in zip(table.rows, concluded, strict=True)
+    ]
+
+
+def first_of(table: "Table", names: Sequence[str]) -> str | None:
+    return next((name for name in names if name in table.columns), None)
 
 
 def as_record(reading: Reading) -> dict[str, Any]:
