@@ -3,7 +3,7 @@
 import re
 import zlib
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence, Set
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
@@ -28,17 +28,23 @@ class Clue:
     mention: Mention | None = None
 
 
-def concept_clues(reading: Reading, source: str, lexicon: Lexicon, hidden: Sequence[Span]) -> list[Clue]:
+def concept_clues(reading: Reading, source: str, lexicon: Lexicon, hidden: Set[int]) -> list[Clue]:
     """A concept brings its ancestors, in the same status. Features hold ids, so they have no language."""
     kinds, clues = _kinds(reading, source), []
     for mention in reading.mentions:
-        if mention.section in kinds and not overlaps(span := Span(mention.start, mention.end), hidden):
+        if mention.section in kinds and hidden.isdisjoint(range(mention.start, mention.end)):
             ids = [mention.concept_id, *(each.id for each in lexicon.ancestors(mention.concept_id))]
-            clues.append(Clue(span, frozenset(f"{each} {mention.status}" for each in ids), mention))
+            clues.append(
+                Clue(
+                    Span(mention.start, mention.end),
+                    frozenset(f"{each} {mention.status}" for each in ids),
+                    mention,
+                )
+            )
     return clues
 
 
-def word_clues(reading: Reading, source: str, hidden: Sequence[Span]) -> list[Clue]:
+def word_clues(reading: Reading, source: str, hidden: Set[int]) -> list[Clue]:
     """Words and pairs of words. They are hashed, as in fastText, so a saved model holds no text."""
     kinds, spans = _kinds(reading, source), []
     for section in (each for each in reading.sections if each.kind in kinds):
@@ -47,7 +53,7 @@ def word_clues(reading: Reading, source: str, hidden: Sequence[Span]) -> list[Cl
     return [
         Clue(span, frozenset({_hashed(reading.text[span.start : span.end])}))
         for span in spans
-        if not overlaps(span, hidden)
+        if hidden.isdisjoint(range(*span))
     ]
 
 
@@ -85,8 +91,8 @@ def quoted(reading: Reading, spans: Iterable[Span]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(" ".join(reading.text[start:end].split()) for start, end in spans))
 
 
-def overlaps(span: Span, others: Iterable[Span]) -> bool:
-    return any(span.start < end and start < span.end for start, end in others)
+def covered(spans: Iterable[Span]) -> set[int]:
+    return {place for span in spans for place in range(*span)}
 
 
 def _kinds(reading: Reading, source: str) -> Collection[SectionKind]:

@@ -26,7 +26,7 @@ def opinion(check: Check, reading: Reading, lexicon: Lexicon) -> Opinion:
 
     Either alone would mislead, as a report repeats itself and some words count only together.
     """
-    hidden = [] if check.card.keep_mention else check.card.score.spans(reading)
+    hidden = set() if check.card.keep_mention else check.card.score.places(reading)
     seen, numbers = [], dict[str, int]()
     for member in check.card.members:
         clues = (

@@ -48,8 +48,10 @@ class Labelled:
 
 
 def holds(text: str, positive: str) -> bool:
-    """As whole words: "Cardiomegaly/mild;Opacity" holds "cardiomegaly"."""
-    return re.search(rf"(?<!\w){re.escape(positive.strip())}(?!\w)", text, re.IGNORECASE) is not None
+    """Whole or as an item: "Cardiomegaly/mild;Opacity" holds "cardiomegaly", but "not due" no "due"."""
+    return positive.strip().casefold() in (
+        each.strip().casefold() for each in (text, *re.split("[;/|,]", text))
+    )
 
 
 def majority(answers: Sequence[Answer]) -> Answer:

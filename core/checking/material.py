@@ -14,7 +14,7 @@ from core.checking.labelled import KEY_COLUMNS, Labelled
 from core.checking.score import Score
 from core.reports.reader import Reader
 from core.reports.sections import NARRATIVE
-from core.tables import read_table
+from core.tables import Table, read_table
 from domain.checking import CheckSettings, Learner
 from domain.errors import CoxaError
 from domain.progress import Progress, silent, tracked
@@ -41,6 +41,7 @@ class Material:
     concepts: frozenset[str] = frozenset()
     languages: tuple[str, ...] = ()
     remarks: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
 
 def gather(
@@ -81,25 +82,7 @@ def gather(
         _add_reports(material, [reports[row] for row in kept], score, settings, reader, progress)
     for path in features:
         table = labelled.rows_for(read_table(path, encoding=encoding, expected=KEY_COLUMNS), kept)
-        naming = [each for each in table.columns if score.is_named_in(each) and not settings.keep_mention]
-        columns, values = table_features(table, {*naming, *labelled.answer_columns})
-        source = _free_name(path.stem, material)
-        _add(
-            material,
-            FeatureSet(source, columns, values, _on_concepts(settings)),
-            list(map(in_short, columns)),
-        )
-        if naming:
-            material.remarks.append(
-                f"Left out of {source}, for naming the score: {'; '.join(map(in_short, naming))}."
-            )
-        # A label's copy under another name would make every learner look perfect.
-        for column in np.flatnonzero(
-            (values == labels[:, None]).all(axis=0) | (values == ~labels[:, None]).all(axis=0)
-        ):
-            material.remarks.append(
-                f"In {source}, {in_short(columns[column])} equals the label or its opposite."
-            )
+        _add_table(material, table, labelled.answer_columns, score, settings)
     if not material.sets:
         raise CoxaError(
             "None of the chosen learners has features to learn from; n-grams need the reports' text."
@@ -128,7 +111,7 @@ def _add_reports(
     progress: Progress,
 ) -> None:
     readings = list(tracked(map(reader.read, reports), len(reports), "Reading the reports", progress))
-    marked = [(each, [] if settings.keep_mention else score.spans(each)) for each in readings]
+    marked = [(each, set() if settings.keep_mention else score.places(each)) for each in readings]
     present = {section.kind for each in readings for section in each.sections}
     for source in (name for name, kind in clues.SOURCES.items() if kind in present):
         material.from_text.append(source)
@@ -160,6 +143,26 @@ def _add_reports(
     material.remarks.append(
         f"Of the {material.labels.sum():,} reports that call for {score.name}, {given:,} give it."
     )
+
+
+def _add_table(
+    material: Material, table: Table, answers: Sequence[str], score: Score, settings: CheckSettings
+) -> None:
+    naming = [each for each in table.columns if score.is_named_in(each) and each not in answers]
+    left_out = [] if settings.keep_mention else naming
+    columns, values = table_features(table, {*left_out, *answers})
+    source, titles = _free_name(Path(table.name).stem, material), list(map(in_short, columns))
+    _add(material, FeatureSet(source, columns, values, _on_concepts(settings)), titles)
+    if left_out:
+        material.remarks.append(
+            f"Left out of {source}, for naming the score: {'; '.join(map(in_short, left_out))}."
+        )
+    for title, column in zip(titles, values.T, strict=True):
+        if np.array_equal(column, material.labels) or np.array_equal(column, ~material.labels):
+            material.warnings.append(
+                f"In {source}, '{title}' equals the label or its opposite; if it was made from the label, "
+                "these figures mean nothing."
+            )
 
 
 def _add(material: Material, features: FeatureSet, titles: list[str]) -> None:

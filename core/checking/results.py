@@ -77,6 +77,7 @@ def _summary(score: str, material: Material, comparison: Comparison) -> Iterator
         f"The share of the reports that call for {score} is {proportion(labels, material.patients)}."
     )
     yield from map(Paragraph, material.remarks)
+    yield from (Paragraph(each, "warning") for each in material.warnings)
     yield from _figures(BEST, {BEST: choice.outer}, material)
 
 

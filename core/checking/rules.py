@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from core.checking.clues import concepts_with, overlaps, quoted
+from core.checking.clues import concepts_with, covered, quoted
 from core.reports import details
 from core.reports.cues import ANCHORS, Role
 from core.reports.diagnosis import diagnose
@@ -47,9 +47,7 @@ def by_rules(reading: Reading, lexicon: Lexicon) -> Iterator[Suggestion]:
         name, site, accepted = CLASSES[findings.fracture]
         if not any(each.concept_id.startswith(accepted) for each in mentions):
             yield Suggestion(name, f"Give the {name} class of the {site} fracture.", words)
-    if any(
-        each.concept_id in MIDLINE and overlaps(Span(each.start, each.end), evidence) for each in mentions
-    ):
+    if covered(evidence) & {each.start for each in mentions if each.concept_id in MIDLINE}:
         return
     if findings.side is Side.UNKNOWN:
         yield Suggestion("side", "State the side of the fracture.", words)
@@ -62,7 +60,7 @@ def by_rules(reading: Reading, lexicon: Lexicon) -> Iterator[Suggestion]:
 
 
 def _fracture_conflict(reading: Reading, lexicon: Lexicon) -> tuple[_Sided, _Sided] | None:
-    """Each section is read on its own. Two different fractures may well have different sides."""
+    """Each section is read on its own. A hip and a pubic ramus may well be broken on different sides."""
 
     def read(kind: SectionKind) -> _Sided:
         parsed = parse(reading.text, [each for each in reading.sections if each.kind is kind], lexicon)
@@ -75,7 +73,8 @@ def _fracture_conflict(reading: Reading, lexicon: Lexicon) -> tuple[_Sided, _Sid
         )
 
     first, last = map(read, NARRATIVE)
-    is_one = first.fracture is last.fracture or FractureType.UNSPECIFIED in (first.fracture, last.fracture)
+    types = {first.fracture, last.fracture} - {FractureType.UNSPECIFIED}
+    is_one = len(types) < 2 or FractureType.OTHER not in types
     return (first, last) if is_one and len({first.side, last.side} - {Side.UNKNOWN}) == 2 else None
 
 

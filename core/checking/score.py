@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
+from core.checking.clues import covered
 from core.reports.reader import Reading, Span
 from core.reports.sections import NARRATIVE
 from domain.errors import CoxaError
@@ -12,6 +13,7 @@ from domain.errors import CoxaError
 _KNOWN = {"garden": "garden_", "ao": "ao_", "aoota": "ao_", "aspects": "aspects", "aspect": "aspects"}
 _GENERIC = frozenset({"score", "scale", "class", "classification", "grade", "stage", "category"})
 _WORD = re.compile(r"[^\W\d_]+|\d+")
+_NUMBER = r"[^\w.]{0,4}(?:[^\W\d]+[^\w.]{1,3})?\d\d?\b"  # after at most one word
 MAX_NAME = 100
 
 
@@ -37,13 +39,14 @@ class Score:
 
     def is_given(self, reading: Reading) -> bool:
         """In the findings or the conclusion: an earlier score in the history does not count."""
-        names = self.terms if self.key in _KNOWN.values() else (self.name, *self.terms)
-        is_written = bool(names) and _pattern(names).search(reading.narrative) is not None
-        return is_written or bool(self._read(reading))
+        patterns = [_pattern(self.terms)] if self.terms else []
+        patterns.append(_pattern((self.name,), _NUMBER if self.key in _KNOWN.values() else ""))
+        return any(each.search(reading.narrative) for each in patterns) or bool(self._read(reading))
 
-    def spans(self, reading: Reading) -> list[Span]:
-        """Of every mention, with or without its value."""
-        return [*self._read(reading), *(Span(*each.span()) for each in self._any.finditer(reading.text))]
+    def places(self, reading: Reading) -> set[int]:
+        """The characters of every mention, with or without its value."""
+        written = (Span(*each.span()) for each in self._any.finditer(reading.text))
+        return covered([*self._read(reading), *written])
 
     def is_named_in(self, column: str) -> bool:
         return self._any.search(column) is not None
@@ -62,8 +65,8 @@ class Score:
         ]
 
 
-def _pattern(names: tuple[str, ...]) -> re.Pattern[str]:
+def _pattern(names: tuple[str, ...], then: str = "") -> re.Pattern[str]:
     """As whole words, joined in any way, and with or without a final s."""
     spelt = (r"[\W_]{0,3}".join(_words(name)) for name in names)
     endings = (f"{each.removesuffix('s')}s?" if len(each) > 4 else each for each in spelt)
-    return re.compile(rf"(?<![^\W\d_])(?:{'|'.join(endings)})(?![^\W\d_])", re.IGNORECASE)
+    return re.compile(rf"(?<![^\W\d_])(?:{'|'.join(endings)})(?![^\W\d_]){then}", re.IGNORECASE)

@@ -18,6 +18,7 @@ from models.checking.predictors import Flags, Floats, Forest, Indices, Swap, Tre
 TREES, TUNED_TREES, TRIAL_TREES = 500, 300, 100
 KEPT_SHARES, FEWEST_KEPT = (1, 1 / 2, 1 / 5, 1 / 15), 3
 LEAF_SIZES = (1, 3)
+MOST_WALKS = 100_000  # of a row down a tree; a sample of this size is enough for the importances
 LOSSES = {
     Learner.FOREST_BRIER: squared_errors,
     Learner.FOREST_ERROR: errors,
@@ -42,12 +43,14 @@ class Grown:
     def importance(self) -> Floats:
         """Breiman's, unscaled: the accuracy that a tree loses out of its bag when a feature is shuffled."""
         features, labels = self.lesson.features, self.lesson.labels
-        rows, trees = np.nonzero(self.unseen)
+        random, (rows, trees) = np.random.default_rng(self.lesson.seed), np.nonzero(self.unseen)
+        if len(rows) > MOST_WALKS:
+            rows, trees = random.choice([rows, trees], MOST_WALKS, replace=False, axis=1)
         before, width = self.forest.walk(features, rows, trees), features.shape[1]
         # Only a feature that a walk asked about can change where it ends.
         asked = [np.empty(0, np.int64), *(walks * width + columns for walks, columns in before.asked)]
         walk, column = np.divmod(np.unique(np.concatenate(asked)), width)
-        donors = np.random.default_rng(self.lesson.seed).integers(len(features), size=len(walk))
+        donors = random.integers(len(features), size=len(walk))
         differs = features[donors, column] != features[rows[walk], column]
         walk, swap = walk[differs], Swap(column[differs], features[donors, column][differs])
         after, truth = self.forest.walk(features, rows[walk], trees[walk], swap), labels[rows[walk]]

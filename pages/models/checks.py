@@ -58,7 +58,9 @@ def form() -> None:
                 or None,
                 terms=_listed(st.text_input("Other words for the score, with commas")),
                 readers=_listed(st.text_input("Columns with each reader's label, with commas")),
-                learners=tuple(st.multiselect("Learners", list(Learner), placeholder="All") or Learner),
+                learners=tuple(
+                    st.pills("Only these learners", list(Learner), selection_mode="multi") or Learner
+                ),
                 keep_mention=st.checkbox("Use the score's own mention as a feature"),
                 one_language=st.checkbox("Let the n-gram model be saved, for these languages only"),
                 synthetic=st.checkbox("The reports are synthetic"),

@@ -2,6 +2,7 @@ from playwright.sync_api import expect
 
 from core.demo.setup import prepare_demo
 from domain.findings import Language
+from tests.checking.conftest import _on_one_core  # noqa: F401
 from tests.checking.support import stroke_table
 from tests.serving import log_in
 from tests.support import stored_bytes
@@ -41,9 +42,7 @@ def test_training_a_check_and_using_it(page, server, source):
     with page.expect_response("**/upload_file/**"):
         page.locator("input[type=file]").first.set_input_files(stroke_table(source / "stroke.csv"))
     page.get_by_text("More settings").click()
-    page.get_by_role("combobox", name="Learners").click()
-    page.get_by_role("option", name="svm").click()
-    page.keyboard.press("Escape")
+    page.get_by_text("svm", exact=True).click()
     page.get_by_role("button", name="Start").click()
     expect(page.get_by_text("Trained check-1.")).to_be_visible(timeout=TRAINING_MS)
     expect(page.get_by_text("The best model for ASPECTS")).to_be_visible()

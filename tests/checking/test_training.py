@@ -98,6 +98,14 @@ def test_the_scores_own_mention_is_no_feature_unless_asked(source):
     assert all(np.ptp(each.values, axis=0).max() == 0 for each in material(labels, features=[coded]).sets)
     kept = material(labels, replace(ASPECTS, keep_mention=True), features=[coded])
     assert [np.ptp(each.values, axis=0).max() for each in kept.sets] == [1, 1, 1]
+    assert "'aspect given' equals the label" in kept.warnings[0]
+
+
+def test_a_positive_value_is_a_whole_item(source):
+    cells = ["Due", "not due", "Other/mild;due/now", "", "overdue"]
+    labels = table(source / "t.csv", ["id", "state"], *enumerate(cells))
+    settings = replace(ASPECTS, label="State", positive="due")
+    assert labels_in(labels, settings).labels == [True, False, True, None, False]
 
 
 def test_shuffled_labels_give_chance_and_the_check_is_not_used(workspace, source):
