@@ -9,7 +9,8 @@ from core.studies.results.outside.values import TRUTHS
 from core.tables import Table, without_repeats
 from domain.errors import CoxaError
 
-KEY_COLUMNS = (*ID_COLUMNS, "row")
+ROW = "row"
+KEY_COLUMNS = (*ID_COLUMNS, ROW)
 PATIENT_COLUMNS = ("patient_id", "patient", "mrn")
 ANSWERS = (
     TRUTHS | {"1.0": True, "1,0": True, "wahr": True} | dict.fromkeys(("0.0", "0,0", "nein", "falsch"), False)
@@ -23,6 +24,7 @@ class Labelled:
     name: str
     labels: Sequence[Answer]
     ids: Sequence[str] | None = None
+    by_row: bool = False  # the ids are row numbers, which only other row numbers can match
     patients: Sequence[str] | None = None  # empty where unknown
     reports: Sequence[str] | None = None
     readers: Mapping[str, Sequence[Answer]] = field(default_factory=dict)
@@ -31,7 +33,7 @@ class Labelled:
 
     def rows_for(self, table: Table, kept: Sequence[int]) -> Table:
         """The table's rows for these of ours: by id where both have one, and else by position."""
-        if (key := first_of(table, KEY_COLUMNS)) and self.ids and all(self.ids):
+        if (key := first_of(table, [ROW] if self.by_row else ID_COLUMNS)) and self.ids and all(self.ids):
             by_id = {row.cells[key]: row for row in without_repeats(table, [key]).rows}
             if absent := sum(self.ids[place] not in by_id for place in kept):
                 raise CoxaError(

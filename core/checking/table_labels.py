@@ -2,7 +2,16 @@
 
 from pathlib import Path
 
-from core.checking.labelled import ANSWERS, KEY_COLUMNS, PATIENT_COLUMNS, Answer, Labelled, holds, majority
+from core.checking.labelled import (
+    ANSWERS,
+    KEY_COLUMNS,
+    PATIENT_COLUMNS,
+    ROW,
+    Answer,
+    Labelled,
+    holds,
+    majority,
+)
 from core.reading.records import REPORT_COLUMNS, first_of, report_texts
 from core.tables import Table, column_name, is_missing, read_table, without_repeats
 from core.tables.table import excerpt, line_error
@@ -26,6 +35,7 @@ def labels_in(path: Path, settings: CheckSettings, encoding: str | None = None) 
         table.name,
         answers[named[0]] if named else list(map(majority, zip(*by_reader.values(), strict=True))),
         ids=_texts(table, key) if key else None,
+        by_row=key == ROW,
         patients=_texts(table, patient) if patient else None,
         reports=report_texts(table) if set(REPORT_COLUMNS) & set(table.columns) else None,
         readers=by_reader,

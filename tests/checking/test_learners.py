@@ -157,3 +157,17 @@ def test_choosing_among_many_guessers_gains_nothing():
     }
     choice = choose(found, labels, folds)
     assert auc(labels, choice.outer) < 0.56 < auc(labels, found[choice.final].outer)
+
+
+def test_two_cores_give_what_one_does(monkeypatch):
+    features, labels = planted(60)
+    labels ^= np.arange(60) % 7 == 0
+    arguments = (
+        [FeatureSet("a", [], features, [Learner.TREE])],
+        labels,
+        seeded_folds(labels, np.arange(60), 0),
+    )
+    (alone,) = nested_predictions(*arguments).values()
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "2")
+    (shared_out,) = nested_predictions(*arguments).values()
+    np.testing.assert_array_equal([alone.outer, *alone.inner], [shared_out.outer, *shared_out.inner])

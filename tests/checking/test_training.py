@@ -203,6 +203,12 @@ def test_faulty_material_is_explained(source, files, message):
         material(paths["labels"], features=[paths["features"]], folds=paths.get("folds"))
 
 
+def test_an_id_is_not_matched_to_a_row_number(source):
+    labels = table(source / "l.csv", ["id", "label"], *([39 - row, *each] for row, each in enumerate(LABELS)))
+    features = table(source / "f.csv", ["row", "a"], *([row, row < 5] for row in range(40)))
+    assert material(labels, features=[features]).sets[0].values[:5].all()
+
+
 def test_the_authors_matrices_and_folds(workspace, shared):
     folder = shared / "maros-2021"
     labels, folds = folder / "labels.csv", folder / "folds.csv"
