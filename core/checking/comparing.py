@@ -9,10 +9,11 @@ from core.checking.material import Material
 from domain.checking import CheckSettings, Learner
 from domain.progress import Progress, silent, tracked
 from models.checking.combining import Choice, Stack, average, averages, by_source, choose, stack
+from models.checking.folds import HELD_OUT
 from models.checking.forests import grow
 from models.checking.lesson import Lesson
 from models.checking.nested import Entry, Predictions, fit, nested_predictions
-from models.checking.predictors import Floats, Predictor
+from models.checking.predictors import Floats, Matrix, Predictor
 
 
 @dataclass(frozen=True)
@@ -40,13 +41,7 @@ def compare(material: Material, settings: CheckSettings, progress: Progress = si
     found = single | averaged
     choice = choose({entry: found[entry] for entry in candidates}, labels, folds)
     importance = {
-        each.source: np.array(
-            [
-                grow(Lesson(each.values[rows], labels[rows], inner[rows], seed)).importance()
-                for fold, inner in enumerate(folds.inner)
-                for rows in [folds.outer != fold]
-            ]
-        )
+        each.source: _importance(each.values, material, seed)
         for each in material.sets
         if Learner.NGRAMS not in each.learners
     }
@@ -58,12 +53,17 @@ def refit(material: Material, members: list[Entry], seed: int) -> dict[Member, P
     fitted = {}
     for each in material.sets:
         learners = [learner for learner in each.learners if Entry(each.source, learner) in members]
-        for learner, (predictor, _) in fit(
-            Lesson(each.values, material.labels, material.folds.outer, seed), learners
-        ).items():
+        lesson = Lesson(each.values, material.labels, material.folds.outer, seed)
+        for learner, (predictor, _) in fit(lesson, learners).items():
             about = {"source": each.source, "learner": learner, "kind": type(predictor).__name__}
             fitted[Member.model_validate(about | {"columns": each.columns})] = predictor
     return fitted
+
+
+def _importance(features: Matrix, material: Material, seed: int) -> Floats:
+    parts = ((inner != HELD_OUT, inner) for inner in material.folds.inner)
+    lessons = (Lesson(features[rows], material.labels[rows], inner[rows], seed) for rows, inner in parts)
+    return np.array([grow(lesson).importance() for lesson in lessons])
 
 
 def _usable(entries: list[Entry], material: Material, settings: CheckSettings) -> list[Entry]:

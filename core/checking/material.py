@@ -25,7 +25,7 @@ from models.checking.nested import FeatureSet
 from models.checking.predictors import Flags, Floats, Indices
 
 FEWEST_OF_A_CLASS, MAX_REPORTS = 10, 5000
-FEWEST_WITH_AN_NGRAM = 3  # which also keeps a patient's name out of the model
+FEWEST_WITH_AN_NGRAM = 3  # reports; a rarer one teaches little, and may be a patient's name
 
 
 @dataclass
@@ -95,8 +95,7 @@ def _require_enough(labels: Flags, patients: Indices, name: str) -> None:
     if min(yes, no) < FEWEST_OF_A_CLASS:
         raise CoxaError(
             f"A check needs reports of at least {FEWEST_OF_A_CLASS} patients that call for the "
-            "score, and as many "
-            f"that do not; {name} has {yes:,} and {no:,}."
+            f"score, and as many that do not; {name} has {yes:,} and {no:,}."
         )
     if len(labels) > MAX_REPORTS:
         raise CoxaError(f"{name} has {len(labels):,} labelled reports; the limit is {MAX_REPORTS:,}.")
@@ -176,8 +175,5 @@ def _on_concepts(settings: CheckSettings) -> list[Learner]:
 
 
 def _free_name(stem: str, material: Material) -> str:
-    return (
-        _free_name(f"{stem} (table)", material)
-        if stem in (ALL, *material.from_text, *material.titles)
-        else stem
-    )
+    is_taken = stem in (ALL, *material.from_text, *material.titles)
+    return _free_name(f"{stem} (table)", material) if is_taken else stem

@@ -39,10 +39,8 @@ def by_rules(reading: Reading, lexicon: Lexicon) -> Iterator[Suggestion]:
     findings, evidence = reading.findings, reading.evidence["fracture"]
     if not findings.fracture.is_fracture:
         return
-    words, mentions = (
-        quoted(reading, evidence),
-        [each for each in reading.mentions if each.section in NARRATIVE],
-    )
+    words = quoted(reading, evidence)
+    mentions = [each for each in reading.mentions if each.section in NARRATIVE]
     if findings.fracture in CLASSES:
         name, site, accepted = CLASSES[findings.fracture]
         if not any(each.concept_id.startswith(accepted) for each in mentions):
@@ -66,11 +64,8 @@ def _fracture_conflict(reading: Reading, lexicon: Lexicon) -> tuple[_Sided, _Sid
         parsed = parse(reading.text, [each for each in reading.sections if each.kind is kind], lexicon)
         diagnosis = diagnose(parsed)
         sides = details.side(diagnosis.claims, parsed) if diagnosis.claims else []
-        return _Sided(
-            diagnosis.fracture,
-            side_of(sides),
-            [Span(*parsed.words.span(each.start, each.end)) for each in sides],
-        )
+        spans = [Span(*parsed.words.span(each.start, each.end)) for each in sides]
+        return _Sided(diagnosis.fracture, side_of(sides), spans)
 
     first, last = map(read, NARRATIVE)
     types = {first.fracture, last.fracture} - {FractureType.UNSPECIFIED}
@@ -86,9 +81,8 @@ def _plain_conflict(reading: Reading) -> tuple[_Sided, _Sided] | None:
     for kind in NARRATIVE:
         mentions = [each for each in reading.mentions if each.section is kind]
         sides = [each for each in mentions if each.concept_id in ("left", "right", "bilateral")]
-        if {each.concept_id for each in sides} not in ({"left"}, {"right"}) or sides[
-            0
-        ].status is Status.NEGATED:
+        is_one_sided = {each.concept_id for each in sides} in ({"left"}, {"right"})
+        if not is_one_sided or sides[0].status is Status.NEGATED:
             return None
         sections.append(
             _Sided(FractureType.NONE, Side(sides[0].concept_id), [Span(sides[0].start, sides[0].end)])

@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -23,6 +24,7 @@ from domain.checking import Basis, CheckSettings, Learner
 from domain.errors import CoxaError
 from domain.findings import FractureType, Language
 from domain.records import JobState
+from models.checking.forests import grow
 from tests.checking.support import hip_cases, hip_table, stroke_rows, stroke_table, trained
 from tests.studies.support import Rater, fill, opened
 from tests.support import ROOT, coxa, coxa_json, table
@@ -30,6 +32,16 @@ from tests.support import ROOT, coxa, coxa_json, table
 INFARCT = "Acute infarct in the left middle cerebral artery territory."
 ASPECTS = CheckSettings("ASPECTS")
 LABELS = [["yes" if row % 2 else "no"] for row in range(40)]
+
+
+@pytest.fixture(autouse=True)
+def _small_grids(monkeypatch):
+    monkeypatch.setattr("models.checking.linear.SVM_COSTS", (0.1,))
+    monkeypatch.setattr("models.checking.linear.NGRAM_COSTS", (3.0,))
+    monkeypatch.setattr("models.checking.boosting.DEPTHS", (3,))
+    monkeypatch.setattr("models.checking.boosting.ROUNDS", (10,))
+    monkeypatch.setattr("core.checking.comparing.grow", partial(grow, trees=50))
+    monkeypatch.setattr("models.checking.combining.grow", partial(grow, trees=50))
 
 
 def learnt(workspace, report):
