@@ -15,8 +15,8 @@ from domain.wording import counted
 from pages.widgets.formats import age_and_sex, describe, details, finding_name, headline, percent
 
 HERE = Path(__file__).parent
-PARTS = {"review": ("review", "suggestions", "summaries")}  # of a component that has several
-STYLES = {"review": ("multimodal",)}  # parts without a script
+PARTS = {"review": ("review", "suggestions", "summaries"), "check": ("check", "suggestions")}
+STYLES = {"review": ("multimodal",)}  # further parts, without a script
 TEMPLATES = Environment(
     loader=FileSystemLoader(HERE / "templates"),
     autoescape=True,
