@@ -6,7 +6,11 @@ from dataclasses import dataclass
 from sqlalchemy import Select, delete, select
 from sqlalchemy.orm import Session, selectinload
 
+from core.audit.explaining import explain
+from core.audit.multimodal import Explanation
+from core.audit.verdicts import result_by_version
 from core.labels import new_label
+from core.prediction.card import AuditResult
 from core.reading.marking import Disagreement, disagreement
 from core.reading.site import site_reader
 from core.studies.protocol.questions import MAX_TEXT
@@ -52,6 +56,8 @@ class Review:
     saved: bool
     drafted: bool
     disagreement: Disagreement | None  # between the generated and the original report
+    audit: AuditResult | None  # of the prediction's model
+    explanation: Explanation | None
 
 
 def open_review(workspace: Workspace, person: Person, code: str) -> Review:
@@ -85,6 +91,10 @@ def open_review(workspace: Workspace, person: Person, code: str) -> Review:
             saved=latest is not None and latest.prediction_id == shown.prediction_id,
             drafted=fields != saved_fields,
             disagreement=_disagreement(workspace, session, generated, case.original),
+            audit=result_by_version(workspace, prediction.model, prediction.model_version)
+            if prediction
+            else None,
+            explanation=explain(workspace, case, prediction) if prediction else None,
         )
 
 
