@@ -1,9 +1,10 @@
 """Subqueries that several subjects share. The scalar ones are correlated on Case."""
 
-from sqlalchemy import ColumnElement, ScalarSelect, Select, func, or_, select
+from sqlalchemy import ColumnElement, ScalarSelect, Select, exists, func, or_, select
 from sqlalchemy.orm import aliased
 
 from db import Case, Item, Participant, Prediction, StoredFilm, Study, Text
+from db.screening import Screening
 from domain.records import StudyState, TextKind
 
 
@@ -23,6 +24,11 @@ def current_text_id(kind: TextKind) -> ScalarSelect[int]:
 
 def film_count() -> ScalarSelect[int]:
     return select(func.count()).where(StoredFilm.case_id == Case.id).correlate(Case).scalar_subquery()
+
+
+def is_screened() -> ColumnElement[bool]:
+    """Whether a StoredFilm may be shown."""
+    return exists().where(Screening.digest == StoredFilm.digest, Screening.passed).correlate(StoredFilm)
 
 
 def lacks_prediction() -> ColumnElement[bool]:
