@@ -1,10 +1,14 @@
 """The few header fields that Coxa takes from a DICOM file. Everything else is left behind."""
 
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
+from itertools import islice
 
 from pydicom import Dataset
+from pydicom.datadict import dictionary_VR, keyword_dict
 
 from core.imaging.elements import day, number, text, texts
 
@@ -40,6 +44,21 @@ NAMING_FIELDS = {
     "InstitutionName": "institution",
 }
 AGE_UNITS_A_YEAR = {"D": 365, "W": 52, "M": 12, "Y": 1}
+ID_FIELDS = ("PatientID", "OtherPatientIDs", "AccessionNumber", "AdmissionID", "MedicalRecordLocator")
+PATIENT_FIELDS = (
+    "PatientName",
+    "OtherPatientNames",
+    "PatientBirthName",
+    "PatientMotherBirthName",
+    *ID_FIELDS,
+)
+NAMING_TAGS = {
+    tag: keyword
+    for keyword, tag in keyword_dict.items()
+    if keyword in ID_FIELDS or dictionary_VR(tag) == "PN"
+}
+SEQUENCE_TAGS = {tag for tag in keyword_dict.values() if dictionary_VR(tag) == "SQ"}
+MAX_DEPTH, MAX_MENTIONS = 16, 100
 
 
 @dataclass(frozen=True)
@@ -52,6 +71,7 @@ class Identity:
     patient_name: str = ""
     examined_on: date | None = None
     named: dict[str, str] = field(default_factory=dict)
+    mentions: tuple[str, ...] = ()  # all other people's names and ids of the patient, at any depth
 
 
 @dataclass(frozen=True)
@@ -62,6 +82,8 @@ class Header:
 
 
 def read_header(dataset: Dataset) -> Header:
+    mentions = list(islice(_mentions(dataset), MAX_MENTIONS))
+    own = {text(dataset, keyword) for keyword in ("PatientID", "PatientName", "AccessionNumber")}
     identity = Identity(
         study_uid=text(dataset, "StudyInstanceUID"),
         accession_number=text(dataset, "AccessionNumber"),
@@ -69,9 +91,10 @@ def read_header(dataset: Dataset) -> Header:
         patient_name=text(dataset, "PatientName"),
         examined_on=day(dataset, "StudyDate"),
         named={name: value for keyword, name in NAMING_FIELDS.items() if (value := text(dataset, keyword))},
+        mentions=tuple(dict.fromkeys(value for _, value in mentions if value not in own)),
     )
     # Staff do type a patient's name into the wrong box.
-    private_words = _words(f"{identity.patient_name} {identity.patient_id}")
+    private_words = _words(" ".join(value for keyword, value in mentions if keyword in PATIENT_FIELDS))
     fields: dict[str, str | float] = {
         name: value
         for keyword, name in TEXT_FIELDS.items()
@@ -85,6 +108,16 @@ def read_header(dataset: Dataset) -> Header:
     return Header(fields, identity, synthetic="SYNTHETIC" in texts(dataset, "ImageType"))
 
 
+def _mentions(dataset: Dataset, depth: int = 0) -> Iterator[tuple[str, str]]:
+    """Only the elements concerned are parsed, which is far quicker than walking them all."""
+    for tag in sorted(dataset.keys() & NAMING_TAGS.keys()):
+        yield from ((NAMING_TAGS[tag], value) for value in texts(dataset, NAMING_TAGS[tag]) if value)
+    for tag in sorted(dataset.keys() & SEQUENCE_TAGS) if depth < MAX_DEPTH else ():
+        with suppress(Exception):  # a damaged sequence is no reason to refuse a film
+            for item in dataset[tag].value:
+                yield from _mentions(item, depth + 1)
+
+
 def _age(dataset: Dataset, examined_on: date | None) -> int | None:
     if stated := re.fullmatch(r"(\d{1,3})([DWMY]?)", text(dataset, "PatientAge")):
         return int(stated[1]) // AGE_UNITS_A_YEAR[stated[2] or "Y"]
@@ -95,4 +128,4 @@ def _age(dataset: Dataset, examined_on: date | None) -> int | None:
 
 
 def _words(value: str) -> set[str]:
-    return set(re.findall(r"\w{4,}", value.casefold()))
+    return set(re.findall(r"[^\W_]{3,}", value.casefold()))

@@ -16,7 +16,7 @@ ORIGINAL_WRITER = "radiologist"
 
 
 def record(register: Register, case: Case, entry: Entry, outcome: ImportOutcome) -> None:
-    register.set_patient(case, entry.patient_id, entry.patient_name)
+    register.set_patient(case, entry.patient_id, entry.patient_name, entry.staff.values())
     register.describe(case, entry.examined_on, entry.covariates | register.named(entry.staff))
     case.dataset = entry.dataset or case.dataset
     if case.patient and case.patient.split is None:
@@ -43,7 +43,9 @@ def would_replace(case: Case, entry: Entry, pseudonyms: Pseudonyms) -> bool:
 
 def _new_report(case: Case, entry: Entry, pseudonyms: Pseudonyms) -> str | None:
     report = scrub(entry.report, case, pseudonyms)
-    return None if case.original and case.original.body.split() == report.split() else report
+    # Scrubbed again, since an older Coxa left more in.
+    stored = scrub(case.original.body, case, pseudonyms) if case.original and report else None
+    return None if stored is not None and stored.split() == report.split() else report
 
 
 def _new_findings(case: Case, entry: Entry) -> Findings | None:

@@ -10,7 +10,7 @@ from typing import Any
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session, selectinload
 
-from core.intake.scrubbing import name_words, scrub_stored_reports
+from core.intake.scrubbing import name_words, scrub_stored_reports, words_to_conceal
 from core.patients import OLDEST_AGE, PATIENT, date_shift, known_patient, move_to_patient, new_patient
 from core.pseudonyms import Pseudonyms
 from db import Case, Identifier, Item, Patient, Submission
@@ -85,10 +85,10 @@ class Register:
         patient = known_patient(case, self.pseudonyms)
         return bool(patient_id and patient and patient.digest != self.pseudonyms.digest(PATIENT, patient_id))
 
-    def set_patient(self, case: Case, patient_id: str, name: str) -> None:
-        self.attach(
-            case, (Key.of(self.pseudonyms, IdentifierKind.NAME_WORD, word) for word in name_words(name))
-        )
+    def set_patient(self, case: Case, patient_id: str, name: str, mentions: Iterable[str] = ()) -> None:
+        """`mentions` are any other names and ids that the case's reports must not hold."""
+        words = [*name_words(name), *words_to_conceal(mentions)]
+        self.attach(case, (Key.of(self.pseudonyms, IdentifierKind.NAME_WORD, word) for word in words))
         if patient_id and not known_patient(case, self.pseudonyms):
             digest = self.pseudonyms.digest(PATIENT, patient_id)
             if digest not in self._patients:

@@ -1,14 +1,18 @@
-"""Taking the patient's known name and numbers out of reports, by their keyed hashes alone."""
+"""Taking identities out of reports: by pattern, and by the keyed hashes of what a case is known by."""
 
 import re
 import unicodedata
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from core.patients import PATIENT
 from core.pseudonyms import Pseudonyms
+from core.screening.numbers import REMOVED, without_numbers
+from core.screening.people import without_people
+from core.screening.report_words import is_report_word
 from db import Case
 from domain.records import IdentifierKind, TextKind
 
-REMOVED = "[removed]"
 NAME_WORD = re.compile(r"[^\W\d_]{2,}")
 TOKEN = re.compile(r"\w+(?:[-./]\w+)*")
 MIN_ID, MAX_ID = 5, 80  # a shorter id could just as well be a measurement
@@ -16,18 +20,32 @@ ID_KINDS = (
     IdentifierKind.ACCESSION.name,
     IdentifierKind.CASE_ID.name,
     IdentifierKind.STUDY_UID.name,
+    IdentifierKind.NAME_WORD.name,  # which the patient's other ids are kept as, since they join nothing
     PATIENT,
 )
-# Surname prefixes, and names that are also the words of a hip report.
+# Surname prefixes, titles, and names that are also the words of a hip report.
 COMMON_WORD = re.compile(
     "de[nr]?|te[nr]?|v[ao]n|het|the|in|op|no|li|re|links|rechts|left|right|garden|pauwels|fall|hip"
+    "|drs?|mrs?|ms|md|prof|med|removed"
 )
+WITHIN_A_NAME = re.compile(r", ?|[ _^-]")
+GRADE = re.compile(r"[ -]?(?:type|grade|stage|[IV]+|[1-4])\b")
+SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "ł": "l", "æ": "ae"})
 
 
 def name_words(name: str) -> list[str]:
     """Without accents, which headers tend to leave out."""
     letters = unicodedata.normalize("NFKD", name)
     return NAME_WORD.findall("".join(letter for letter in letters if not unicodedata.combining(letter)))
+
+
+def words_to_conceal(mentions: Iterable[str]) -> Iterator[str]:
+    """Of other names and ids. A referrer may be called "Fracture Clinic", which must not cost a label."""
+    for mention in mentions:
+        if TOKEN.fullmatch(mention) and re.search(r"\d", mention):
+            yield mention
+        else:
+            yield from (word for word in name_words(mention) if len(word) > 2 and not is_report_word(word))
 
 
 def scrub_stored_reports(case: Case, pseudonyms: Pseudonyms) -> None:
@@ -38,28 +56,84 @@ def scrub_stored_reports(case: Case, pseudonyms: Pseudonyms) -> None:
 
 
 def scrub(report: str, case: Case, pseudonyms: Pseudonyms) -> str:
-    known = {identifier.digest for identifier in case.identifiers} | {case.patient and case.patient.digest}
+    """Patterns go first, so that the outcome is the same whether film or report came in first."""
+    report, found = without_people(without_numbers(unicodedata.normalize("NFC", report)))
+    known = _Known(case, pseudonyms)
+    report = TOKEN.sub(lambda token: REMOVED if known.has_id(token[0]) else token[0], report)
+    words = list(NAME_WORD.finditer(report))
+    known.learn(words_to_conceal([*found, *known.file_names_among(words)]))
+    gone = _names_among(words, known)
+    return NAME_WORD.sub(lambda word: REMOVED if word.start() in gone else word[0], report)
 
-    def without_id(match: re.Match[str]) -> str:
-        token = match[0]
+
+class _Known:
+    def __init__(self, case: Case, pseudonyms: Pseudonyms) -> None:
+        self._digest = pseudonyms.digest
+        self._kinds = {identifier.kind for identifier in case.identifiers}
+        self._digests = {each.digest for each in case.identifiers} | {case.patient and case.patient.digest}
+
+    def learn(self, words: Iterable[str]) -> None:
+        for word in words:
+            self._kinds.add(IdentifierKind.NAME_WORD)
+            self._digests.add(self._digest(IdentifierKind.NAME_WORD.name, word))
+
+    def has_id(self, token: str) -> bool:
         if token.isalpha() or not MIN_ID <= len(token) <= MAX_ID:
-            return token
+            return False
         # Also without a label stuck to its front, as in MRN-1234567.
         readings = {token, re.sub(r"^\D+", "", token), *re.split("[-./]", token)}
         ids = (reading for reading in readings if len(reading) >= MIN_ID and re.search(r"\d", reading))
-        return (
-            REMOVED
-            if any(pseudonyms.digest(kind, id_) in known for id_ in ids for kind in ID_KINDS)
-            else token
+        return any(self._digest(kind, id_) in self._digests for id_ in ids for kind in ID_KINDS)
+
+    def has_name(self, word: str) -> bool:
+        return IdentifierKind.NAME_WORD in self._kinds and any(
+            self._digest(IdentifierKind.NAME_WORD.name, spelling) in self._digests
+            for spelling in _spellings(word)
         )
 
-    def without_name(match: re.Match[str]) -> str:
-        word = match[0]
-        if word.islower() or COMMON_WORD.fullmatch(word.casefold()):
-            return word
-        digests = (pseudonyms.digest(IdentifierKind.NAME_WORD.name, plain) for plain in name_words(word))
-        return word if known.isdisjoint(digests) else REMOVED
+    def file_names_among(self, words: list[re.Match[str]]) -> Iterator[str]:
+        """A film without a header may be named after its patient, as in Jansen_Anna.png."""
+        for first, second in pairwise(words if IdentifierKind.FILE in self._kinds else ()):
+            if not (first[0].islower() or second[0].islower()) and _are_joined(first, second):
+                pair = [first[0], second[0]]
+                stems = (gap.join(order) for gap in ("_", " ", "-", ", ") for order in (pair, pair[::-1]))
+                if any(self._digest(IdentifierKind.FILE.name, stem) in self._digests for stem in stems):
+                    yield " ".join(pair)
 
-    report = TOKEN.sub(without_id, report)
-    has_name = any(identifier.kind is IdentifierKind.NAME_WORD for identifier in case.identifiers)
-    return NAME_WORD.sub(without_name, report) if has_name else report
+
+def _spellings(word: str) -> set[str]:
+    """Müller is also Muller and Mueller; Annas and AnnaJansen hold Anna."""
+    if word.isascii() and word.islower():
+        return {word}
+    forms = {word, *re.split("(?<=[a-z]{3})(?=[A-Z][a-z])", word)}
+    if len(word) > 4 and word.endswith("s") and not is_report_word(word):
+        forms.add(word[:-1])
+    forms |= {form.casefold().translate(SPELT_OUT) for form in forms}
+    forms |= {re.sub("(?<=[aou])e", "", form) for form in forms if len(form) > 4}
+    return {plain for form in forms for plain in name_words(form)}
+
+
+def _names_among(words: list[re.Match[str]], known: _Known) -> set[int]:
+    """Where they start. A name that is also a report's word goes only beside another part of the name."""
+    named = [word for word in words if known.has_name(word[0])]
+    gone = {
+        word.start()
+        for word in named
+        if not COMMON_WORD.fullmatch(word[0].casefold())
+        and not (word[0].islower() and (len(word[0]) < 3 or is_report_word(word[0])))
+    }
+    for first, second in pairwise(named):
+        for word, other in ((first, second), (second, first)):
+            is_graded = GRADE.match(word.string, word.end())
+            if (
+                other.start() in gone
+                and _are_joined(first, second)
+                and word[0][0].isupper()
+                and not is_graded
+            ):
+                gone.add(word.start())
+    return gone
+
+
+def _are_joined(first: re.Match[str], second: re.Match[str]) -> bool:
+    return bool(WITHIN_A_NAME.fullmatch(first.string, first.end(), second.start()))

@@ -1,4 +1,4 @@
-"""Finding text that is burned into films, and masking it for good."""
+"""Finding identities that nobody has pointed out: burned into films, or written in reports."""
 
 from core.screening.waiting import Screened, count_waiting, screen_waiting
 

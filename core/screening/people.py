@@ -1,0 +1,92 @@
+"""Names in a report that nobody has made known: after a title, a label or a sign-off, or before a degree."""
+
+import re
+from collections.abc import Iterator
+
+from core.screening.numbers import REMOVED
+from core.screening.report_words import is_report_word
+
+# A report word that follows one of these is a name all the same, as in "Mrs Garden".
+_SURE_TITLE = r"(?<!the\ )(?:Mrs?|Ms|Miss|MRS|[Dd]rs?|[Pp]rof)(?:\.?\ ?med)?\.?"
+_TITLE = r"""(?:
+      (?i:drs?\.|drs?(?=\ (?-i:[A-Z][a-z.]))|(?:prof|dhr|mevr|mw)\b\.?|doctor|dokter|professor|pd(?=\ dr)
+        |mevrouw|meneer|de\ heer|collega|kolleg(?:e|in)|frau|herrn?)
+    | (?:Mrs?|Ms|MRS)\b\.? | Miss | MR\. | DR\b
+    )(?:\ ?med\.)?(?:(?<=\.)|\b)"""
+_ROLE = r"""(?:radiologist|radiographer|technologist|technician|resident|registrar|attending|consultant
+    |physician|referrer|clinician|radioloog|laborant|aanvrager|arts|aios|supervisor|radiolog(?:e|in)
+    |befunder|zuweiser|arzt|pati[eë]nt(?:in|naam|enname)?|name|surname|(?:achter|voor)?naam
+    |(?:vor|nach)name|signature|unterschrift|cc)"""
+_SIGN_OFF = rf"""(?i:
+      (?:signed|reported|dictated|verified|authori[sz]ed|approved|reviewed|read|interpreted|transcribed
+        |requested|referred|finali[sz]ed|seen|checked)(?:\ off)?\ by
+    | signed | (?:discussed\ with|(?:communicated|phoned|called)\ to|d/w)
+    | (?:geautoriseerd|verslagen|gedicteerd|ondertekend|beoordeeld|gezien|aangevraagd|gesuperviseerd)\ door
+    | (?:besproken|overlegd?)\ met | door(?:gebeld|gegeven)\ aan | i\.o\.m\.
+    | (?:befundet|freigegeben|diktiert|validiert|signiert)\ (?:von|durch) | gez\.
+    | (?:rücksprache|besprochen)\ mit | {_ROLE}(?=\ ?:))"""
+_GREETING = r"(?i:regards|sincerely|faithfully|groet(?:en)?|hoogachtend|gr(?:ü|ue)(?:ß|ss)en?|mfg|mvg)"
+_OPENING = re.compile(
+    rf"\b(?:(?P<sure>{_SURE_TITLE})\ +|{_TITLE}\ *|{_SIGN_OFF}\b\.?\ ?:?[\ \t]*|{_GREETING}\b[,.]?\s{{1,8}})",
+    re.VERBOSE,
+)
+_TITLES = re.compile(rf"(?:{_TITLE}\ *){{1,3}}", re.VERBOSE)
+_WORD = r"[^\W\d_]++(?:['\u2019-][^\W\d_]++)*+"
+_PARTICLES = r"(?:(?i:van|von|vom|de[nr]?|te[nr]?|zu|el|al|la|le|di|da|'t|v\.d\.|v\.) ){0,3}"
+_PART = re.compile(
+    rf"(?P<gap>, ?|[ ^]|(?<=\.))?(?P<particles>{_PARTICLES})(?:(?P<initial>[^\W\d_])\.|(?P<word>{_WORD}))"
+)
+_CAPITALISED = rf"(?![a-z]){_WORD}\.?"
+_BEFORE_DEGREE = re.compile(
+    rf"(?<![\w'.-]){_CAPITALISED}(?:\ ?{_PARTICLES.replace(' ', '[ ]')}(?<=[ .]){_CAPITALISED}){{1,3}}"
+    r"(?=,? (?:M\.?D|FRCR|MBBS|MBChB|PhD)\b|, (?i:radiologist|radioloog|radiologe|radiologin|consultant)\b)"
+)
+_DEGREES = {"MD", "DO", "FRCR", "MBBS", "MBChB", "PhD"}
+# Never a name, even after "Dr K.": without it the report would say something else.
+_DECISIVE = re.compile(
+    r"(?i:no[nt]?|geen|kein\w*|left|right|link\w+|recht\w+|fra[ck]tu\w+|normal)\b|[LR] (?!v[ao]n |de )[a-z]"
+)
+MAX_PARTS = 5
+
+
+def without_people(report: str) -> tuple[str, list[str]]:
+    """With the names that were taken out."""
+    kept, names, position = [], [], 0
+    for start, end in sorted(_names(report)):
+        if start >= position:
+            kept += [report[position:start], REMOVED]
+            names.append(report[start:end])
+        position = max(position, end)
+    return "".join([*kept, report[position:]]), names
+
+
+def _names(report: str) -> Iterator[tuple[int, int]]:
+    for opening in _OPENING.finditer(report):
+        start = titles.end() if (titles := _TITLES.match(report, opening.end())) else opening.end()
+        if (end := _end_of_name(report, start, is_sure=bool(opening["sure"]))) > start:
+            yield start, end
+    for found in _BEFORE_DEGREE.finditer(report):
+        # The last words of the sentence before it may be capitalised too.
+        starts = (found.start() + word.start() for word in re.finditer(r"\S+", found[0]))
+        whole = (
+            at for at in starts if _end_of_name(report, at) >= found.end() and not _TITLES.match(report, at)
+        )
+        if (first := next(whole, None)) is not None:
+            yield first, found.end()
+
+
+def _end_of_name(report: str, start: int, *, is_sure: bool = False) -> int:
+    """Initials and capitalised words, up to one that the report itself needs."""
+    end = start
+    for number in range(MAX_PARTS):
+        part = _PART.match(report, end)
+        if not part or (number == 0 and part["gap"]) or not (part["initial"] or part["word"])[0].isupper():
+            break
+        word = part["word"] or ""
+        is_needed = len(word) > 1 and is_report_word(word) and not (is_sure or part["particles"])
+        is_after_name = number > 1 and "," in (part["gap"] or "")  # only "Jansen, Anna" has a comma inside
+        is_degree = word in _DEGREES or report.startswith("M.D", part.end() - 2)
+        if is_needed or is_after_name or is_degree or _DECISIVE.match(report, part.end("particles")):
+            break
+        end, is_sure = part.end(), bool(part["initial"])  # a surname follows its initial
+    return end
