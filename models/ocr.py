@@ -1,6 +1,5 @@
 """Finding and reading lines of text: RapidOCR's own networks, from its wheel, run by OpenVINO."""
 
-from collections.abc import Sequence
 from importlib.resources import files
 from typing import Any, TypeAlias
 
@@ -20,9 +19,8 @@ SETTINGS = {
     "EngineConfig.openvino.enable_cpu_pinning": False,
     "Det.limit_type": "max",
     "Det.limit_side_len": 1 << 16,
-    "Det.thresh": 0.2,
-    "Det.box_thresh": 0.3,
-    "Rec.rec_batch_num": 1,
+    "Det.thresh": 0.15,  # both well under the usual: reading a line settles whether it is text
+    "Det.box_thresh": 0.2,
 }
 
 
@@ -38,12 +36,12 @@ class Ocr:
             settings[f"{part}.model_path"] = str(files("rapidocr") / "models" / name)
         self._engine: Any = RapidOCR(params=settings)
 
-    def find(self, picture: Picture) -> list[tuple[Corners, float]]:
-        """What may be lines of text, each with the detector's confidence. No side may be under 32."""
+    def find(self, picture: Picture) -> list[Corners]:
+        """What may be lines of text. No side of the picture may be under 32 pixels."""
         found = self._engine(picture, use_det=True, use_rec=False)
-        return list(zip(found.boxes.astype(np.float32), found.scores, strict=True)) if len(found) else []
+        return list(found.boxes.astype(np.float32)) if len(found) else []
 
-    def read(self, lines: Sequence[Picture]) -> list[tuple[str, float]]:
-        """Each line's text, with the reader's confidence."""
-        read = self._engine.recognize_txt([np.dstack([line] * 3) for line in lines])
-        return list(zip(read.txts, read.scores, strict=True))
+    def read(self, line: Picture) -> tuple[str, float]:
+        """The text, and the reader's confidence in it."""
+        read = self._engine.recognize_txt([np.dstack([line] * 3)])
+        return read.txts[0], read.scores[0]

@@ -8,13 +8,14 @@ TECHNIQUE = (
     "WEIGHT BEARING WB PORTABLE MOBILE HBL CROSS TABLE STAAND LIGGEND BELAST STEHEND LIEGEND LIEGEN IM"
 )
 MARKER_WORD = "|".join(f"{SIDES} {TECHNIQUE}".split())
-# The reader may drop a space, but letters that merely add up to markers are a name: RELI, PARL.
-MARKER = re.compile(rf"[LR]?(?:{MARKER_WORD})|(?:{MARKER_WORD})[LR]")
+# The reader may drop the space beside a side's letter.
+MARKER = re.compile(rf"[LR]?(?:{MARKER_WORD})|(?:{MARKER_WORD})[LR]|[LR].|.[LR]")
 MAX_INITIALS = 3
 
 
 def is_marker(text: str) -> bool:
     """A lead side marker often carries the radiographer's initials or number, too close to mask apart."""
-    words = re.findall(r"[^\W_]+", text.upper())
+    words = re.findall(r"[^\W\d_]+|\d+", text.upper())
     others = "".join(word for word in words if not MARKER.fullmatch(word))
-    return bool(words) and (not others or (len(others) <= MAX_INITIALS and not {"L", "R"}.isdisjoint(words)))
+    has_side = re.search(r"(?<![^\W\d])[LR](?![^\W\d]|\.)", text)  # with a full stop, it is an initial
+    return bool(words) and (not others or (len(others) <= MAX_INITIALS and bool(has_side)))

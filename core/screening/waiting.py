@@ -53,8 +53,10 @@ def screen_waiting(workspace: Workspace, progress: Progress = silent) -> Screene
             try:
                 boxes = text_boxes(load_film(workspace, film), ocr)
                 apply_masks(workspace, film, boxes, searched=True)
-            except CoxaError as error:
+            except (CoxaError, OSError) as error:
                 outcome.problems.append(f"Case {code}: {error}")
+            except Exception:  # one odd film must not keep all later ones from being shown
+                outcome.problems.append(f"Case {code}: The OCR failed on one of its films.")
             else:
                 outcome.films += 1
                 outcome.masked_films += bool(boxes)
