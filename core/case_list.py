@@ -8,13 +8,15 @@ from sqlalchemy import select
 from sqlalchemy.orm import joinedload, selectinload
 
 from core.labels import best_label
+from core.patients import goes_by
 from core.workspace import Workspace
 from db import Case, Prediction, Text
 from db.queries import current_prediction_id, current_text_id, film_count
 from domain.records import TextKind
 
 
-def list_cases(workspace: Workspace) -> Iterator[dict[str, Any]]:
+def list_cases(workspace: Workspace, going_by: str | None = None) -> Iterator[dict[str, Any]]:
+    """All, or those that go by a code or by an id that they came in with."""
     query = (
         select(Case, film_count(), Text.body, Prediction)
         .select_from(Case)
@@ -23,6 +25,8 @@ def list_cases(workspace: Workspace) -> Iterator[dict[str, Any]]:
         .options(joinedload(Case.patient), selectinload(Case.labels))
         .order_by(Case.id)
     )
+    if going_by is not None:
+        query = query.where(goes_by(going_by, workspace.pseudonyms))
     with workspace.read() as session:
         for case, films, report, prediction in session.execute(query.execution_options(yield_per=500)):
             label = best_label(case.labels)

@@ -31,6 +31,11 @@ def is_screened() -> ColumnElement[bool]:
     return exists().where(Screening.digest == StoredFilm.digest, Screening.passed).correlate(StoredFilm)
 
 
+def awaits_screening() -> ColumnElement[bool]:
+    """Whether a case has a film that may not be shown yet."""
+    return Case.films.any(~is_screened())
+
+
 def lacks_prediction() -> ColumnElement[bool]:
     """Whether a case has films that its current prediction, outer-joined by the caller, has not seen."""
     return func.coalesce(Prediction.films_seen, 0) != film_count()

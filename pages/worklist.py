@@ -9,6 +9,7 @@ from domain.people import Person, Right
 from domain.verdicts import Verdict
 from domain.wording import counted
 from pages.session import go_to, worklist_filter
+from pages.widgets.case_care import offer_deletion, offer_screening, tell_of_deletion
 from pages.widgets.markup import markup
 
 
@@ -19,6 +20,7 @@ def render(person: Person) -> None:
     tally = worklist.tally()
     with heading:
         _heading(person, worklist, tally)
+    tell_of_deletion()
     if not tally.cases:
         filters.empty()
         advice = (
@@ -26,7 +28,7 @@ def render(person: Person) -> None:
         )
         st.info(f"There are no cases yet. {advice}")
         return
-    _cases(worklist)
+    _cases(person, worklist)
 
 
 def _choose_filter() -> Filter:
@@ -65,19 +67,23 @@ def _heading(person: Person, worklist: Worklist, tally: Tally) -> None:
         enqueue(workspace, PredictRequest())
         start_worker(workspace)
         go_to("import")
+    can_screen = tally.unscreened and person.may(Right.IMPORT)
+    if can_screen and offer_screening(f"Screen {counted(tally.unscreened, 'new case')}"):
+        go_to("masks")
     upcoming = worklist.next_to_rate()
     label = "Continue reviewing" if tally.rated else "Start reviewing"
     if st.button(label, type="primary", disabled=not upcoming) and upcoming:
         go_to("review", case=upcoming)
 
 
-def _cases(worklist: Worklist) -> None:
+def _cases(person: Person, worklist: Worklist) -> None:
     matches = worklist.count()
     pages = max(1, math.ceil(matches / PAGE_SIZE))
     page = min(st.session_state.get("page", 0), pages - 1)
-    click = markup(
-        "worklist.html", key="cases", lines=worklist.page(page), matches=matches, page=page, pages=pages
-    )
+    lines = worklist.page(page)
+    click = markup("worklist.html", key="cases", lines=lines, matches=matches, page=page, pages=pages)
+    if matches == len(lines) == 1:
+        offer_deletion(person, lines[0].case.code)
     if click and click.action == "open":
         go_to("review", case=click.value)
     if click and click.action == "page":

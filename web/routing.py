@@ -10,6 +10,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
+from core.screening.gate import may_be_shown
 from core.site import public_url
 from core.workspace import open_workspace
 from domain.errors import CoxaError
@@ -66,7 +67,7 @@ def download(content: bytes, name: str, media_type: str) -> Response:
 def film_response(request: Request, digest: str | None) -> Response:
     """The preview or the pixels. Without the file's own date, which is that of the import."""
     workspace, part = open_workspace(), request.path_params["part"]
-    if digest is None or part not in ("preview", "pixels"):
+    if digest is None or part not in ("preview", "pixels") or not may_be_shown(workspace, digest):
         raise HTTPException(404)
     if part == "preview":
         return Response(workspace.preview_file(digest).read_bytes(), media_type="image/jpeg")

@@ -8,10 +8,12 @@ from pathlib import Path
 from sqlalchemy import select
 
 from core.demo.synthetic import SyntheticCase, SyntheticFilm, draw_case, write_films
+from core.imaging import read_radiograph
 from core.intake import run_import
 from core.intake.entries import Entry
 from core.intake.register import Key
 from core.parallel import batched, map_ahead
+from core.screening.gate import exempt
 from core.workspace import Workspace
 from db import Case, Identifier
 from domain.findings import Language
@@ -58,6 +60,7 @@ def add_synthetic_cases(workspace: Workspace, population: Population, progress: 
             tracked(drawn, len(missing), "Drawing synthetic cases", progress), CASES_A_BATCH
         ):
             paths = [film.path for _, films in batch for film in films]
+            exempt(workspace, [read_radiograph(path).film.digest for path in paths])
             run_import(
                 workspace,
                 paths,

@@ -8,6 +8,7 @@ from sqlalchemy.orm.attributes import flag_modified
 
 from core.reading.labelling import label_from_reports
 from core.reading.site import site_headers
+from core.screening.gate import any_unscreened
 from core.studies.design import drawing
 from core.studies.protocol import ATTENTION, MODEL, Design, Protocol, checked
 from core.studies.review.study import NAME as REVIEW
@@ -57,6 +58,11 @@ def open_study(workspace: Workspace, study: Study) -> Study:
         if drawing.is_stored(session, study, drawn):
             if drawn.obstacle:
                 raise CoxaError(drawn.obstacle)
+            if any(any_unscreened(session, item.film_ids) for item in drawn.items):
+                raise CoxaError(
+                    "Some of the study's films have not been screened for text yet; "
+                    "see the Masks page, or run `coxa screen`."
+                )
             study.state, study.opened_at, study.questions = StudyState.OPEN, now(), _questions(protocol)
             return study
         drawing.store(session, study, drawn)

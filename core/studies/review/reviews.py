@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session, selectinload
 from core.labels import new_label
 from core.reading.marking import Disagreement, disagreement
 from core.reading.site import site_reader
+from core.screening.gate import any_unscreened
 from core.studies.protocol.questions import MAX_TEXT
 from core.studies.review.form import (
     REPORT_FIELD,
@@ -60,6 +61,8 @@ def open_review(workspace: Workspace, person: Person, code: str) -> Review:
     with workspace.read() as session:
         related = (selectinload(Case.films), selectinload(Case.texts))
         case = _found(session, person, select(Case).where(Case.code == code).options(*related))
+        if any_unscreened(session, [film.id for film in case.films]):
+            raise CoxaError("This case's films have not been screened for text yet, so they cannot be shown.")
         predictions = select(Prediction).filter_by(case_id=case.id, fold=None).order_by(Prediction.id.desc())
         prediction = session.scalar(predictions.limit(1).options(selectinload(Prediction.views)))
         generated = prediction.texts[-1] if prediction else None

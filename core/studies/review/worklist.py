@@ -6,17 +6,23 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Select, exists, func, or_, select
 
-from core.patients import PATIENT
+from core.patients import goes_by
 from core.studies.review.study import review_study
 from core.workspace import Workspace
-from db import Case, Identifier, Patient, Prediction, Submission, Text
-from db.queries import current_prediction_id, current_text_id, film_count, hidden_cases, lacks_prediction
+from db import Case, Patient, Prediction, Submission, Text
+from db.queries import (
+    awaits_screening,
+    current_prediction_id,
+    current_text_id,
+    film_count,
+    hidden_cases,
+    lacks_prediction,
+)
 from domain.people import Person, Right
-from domain.records import IdentifierKind, TextKind
+from domain.records import TextKind
 from domain.verdicts import Verdict
 
 PAGE_SIZE = 50
-SEARCHABLE = (IdentifierKind.ACCESSION, IdentifierKind.CASE_ID, IdentifierKind.STUDY_UID, IdentifierKind.FILE)
 
 
 class Status(StrEnum):
@@ -41,6 +47,7 @@ class Line:
     report: str | None
     rated: bool
     to_do: bool
+    unscreened: bool
 
 
 @dataclass(frozen=True)
@@ -49,6 +56,7 @@ class Tally:
     rated: int
     to_do: int
     unpredicted: int
+    unscreened: int = 0
 
 
 class Worklist:
@@ -64,12 +72,14 @@ class Worklist:
         )
         # Without films, or with a refusal, there is nothing to rate, now or later.
         self._to_do = (
-            or_(Prediction.p_fracture.is_not(None), Prediction.id.is_(None) & Case.films.any()) & ~self._rated
+            or_(Prediction.p_fracture.is_not(None), Prediction.id.is_(None) & Case.films.any())
+            & ~self._rated
+            & ~awaits_screening()
         )
 
     def tally(self) -> Tally:
         """Over all cases, whatever the filter."""
-        conditions = (self._rated, self._to_do, lacks_prediction())
+        conditions = (self._rated, self._to_do, lacks_prediction(), awaits_screening())
         counts = select(func.count(), *(func.count().filter(condition) for condition in conditions))
         with self._workspace.read() as session:
             return Tally(*session.execute(_with_predictions(counts).where(self._visible)).one())
@@ -83,10 +93,9 @@ class Worklist:
         on_page = (
             self._filtered(select(Case.id)).order_by(Case.code).limit(PAGE_SIZE).offset(number * PAGE_SIZE)
         )
+        states = (self._rated, self._to_do, awaits_screening())
         lines = (
-            _with_predictions(
-                select(Case, Patient.code, film_count(), Prediction, Text.body, self._rated, self._to_do)
-            )
+            _with_predictions(select(Case, Patient.code, film_count(), Prediction, Text.body, *states))
             .outerjoin(Patient)
             .outerjoin(Text, Text.id == current_text_id(TextKind.ORIGINAL))
             .order_by(Case.code)
@@ -99,7 +108,9 @@ class Worklist:
         beyond, order = (
             (Case.code > code, Case.code.asc()) if forwards else (Case.code < code, Case.code.desc())
         )
-        return self._first(self._filtered(select(Case.code)).where(beyond).order_by(order))
+        return self._first(
+            self._filtered(select(Case.code)).where(beyond, ~awaits_screening()).order_by(order)
+        )
 
     def next_to_rate(self, after: str = "") -> str | None:
         """Goes round to the start, so that skipped cases come up again."""
@@ -120,12 +131,6 @@ class Worklist:
 
     def _matches(self, search: str) -> ColumnElement[bool]:
         """Part of a code or of the original report, or the whole of an original identifier."""
-        pseudonyms = self._workspace.pseudonyms
-        digests = [pseudonyms.digest(kind.name, search) for kind in SEARCHABLE]
-        is_patient = or_(
-            Patient.code.istartswith(search, autoescape=True),
-            Patient.digest == pseudonyms.digest(PATIENT, search),
-        )
         # SQLite ignores case only in ASCII.
         spellings = (
             {search} if search.isascii() else {search, search.lower(), search.upper(), search.capitalize()}
@@ -133,8 +138,8 @@ class Worklist:
         has_words = or_(*(Text.body.icontains(spelling, autoescape=True) for spelling in spellings))
         return or_(
             Case.code.istartswith(search, autoescape=True),
-            Case.id.in_(select(Identifier.case_id).where(Identifier.digest.in_(digests))),
-            Case.patient_id.in_(select(Patient.id).where(is_patient)),
+            goes_by(search, self._workspace.pseudonyms),
+            Case.patient_id.in_(select(Patient.id).where(Patient.code.istartswith(search, autoescape=True))),
             Case.id.in_(select(Text.case_id).where(Text.kind == TextKind.ORIGINAL, has_words)),
         )
 

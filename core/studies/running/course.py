@@ -5,6 +5,7 @@ from dataclasses import replace
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from core.screening.gate import any_unscreened
 from core.studies.protocol import Design, Protocol
 from core.studies.running import crossover, labelling, slots
 from core.studies.running.screens import Screen, Step, exhibit, item_questions, plain_screen
@@ -82,6 +83,8 @@ def _among_items(
     if not task.shown_at and (resumes := crossover.washout_ends(session, task, protocol)) and now() < resumes:
         said = wording(protocol.language)[Step.WASHOUT].format(moment=f"{resumes:%Y-%m-%d %H:%M} UTC")
         return plain_screen(Step.WASHOUT, protocol, prose=said)
+    if any_unscreened(session, task.item.film_ids):
+        return plain_screen(Step.SCREENING, protocol, previous=previous)
     task.shown_at = task.shown_at or now()
     before = select(func.count()).where(Task.participant_id == participant.id, Task.position < task.position)
     others = labelling.readings(session, participant.study, [task.item_id]) if participant.adjudicator else {}

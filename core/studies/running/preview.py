@@ -2,6 +2,7 @@
 
 from sqlalchemy import select
 
+from core.screening.gate import any_unscreened
 from core.studies.running.screens import Screen, Step, exhibit, item_questions, plain_screen
 from core.studies.stored import protocol_of
 from core.workspace import Workspace
@@ -28,6 +29,8 @@ def preview(workspace: Workspace, study: Study, *, at: str | None = None, after:
         return plain_screen(Step(ticket), protocol, previous=previous)
     with workspace.read() as session:
         item = session.scalars(select(Item).filter_by(study_id=study.id, number=int(ticket))).one()
+        if any_unscreened(session, item.film_ids):
+            return plain_screen(Step.SCREENING, protocol, previous=previous)
         is_checked = protocol.assignment.attention_checks and item.number == min(2, total)
         return plain_screen(
             Step.ITEM,

@@ -25,6 +25,7 @@ class Step(StrEnum):
     FEEDBACK = "feedback"
     # These only say something, which the wording holds under the same name.
     WASHOUT = "washout"
+    SCREENING = "screening"
     NOTHING = "nothing"
     DONE = "done"
     CLOSED = "closed"
@@ -70,7 +71,7 @@ class Screen:
 
 def plain_screen(step: Step, protocol: Protocol, **details: Any) -> Screen:
     prose = {Step.CONSENT: protocol.consent, Step.INSTRUCTIONS: protocol.instructions}
-    if step in (Step.NOTHING, Step.DONE, Step.CLOSED, Step.WITHDRAWN):
+    if step in (Step.SCREENING, Step.NOTHING, Step.DONE, Step.CLOSED, Step.WITHDRAWN):
         prose[step] = wording(protocol.language)[step]
     questions = {Step.BACKGROUND: protocol.background, Step.FEEDBACK: protocol.feedback}
     details = {"ticket": step, "prose": prose.get(step, ""), "questions": questions.get(step, ())} | details
