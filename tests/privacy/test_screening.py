@@ -73,6 +73,13 @@ def test_importing_again_brings_nothing_back(workspace, source, film):
     assert (shows_name(workspace, film), count_waiting(workspace)) == ((False, False), 0)
 
 
+def test_mending_a_lost_file_keeps_its_masks(workspace, source, film):
+    screen_waiting(workspace)
+    workspace.pixels_file(film.digest).unlink()
+    run_import(workspace, [source / "a.dcm"])
+    assert shows_name(workspace, film) == (False, False)
+
+
 @pytest.mark.parametrize("writes", [0, 1])
 def test_a_crash_leaves_the_film_unseen_and_the_next_run_finishes_it(workspace, film, monkeypatch, writes):
     calls = count()
