@@ -11,6 +11,7 @@ from benchmarks.timing import compare
 from core.access.accounts import add_user
 from core.imaging import read_radiograph
 from core.intake import run_import
+from core.screening import screen_waiting
 from core.workspace import Workspace
 from domain.people import Role
 from tests.serving import LAPTOP, chromium, free_port, log_in, running, serving
@@ -94,6 +95,7 @@ def _slider(page: Page, scratch: Path, film: Path) -> float:
 def _viewer(page: Page, scratch: Path, film: Path) -> dict[str, float]:
     workspace = Workspace(scratch / "workspace")
     run_import(workspace, [film])
+    screen_waiting(workspace)
     add_user(workspace, "reader", PASSWORD, Role.CLINICIAN)
     results = {}
     with serving(workspace.folder) as server:

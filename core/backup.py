@@ -35,16 +35,14 @@ def back_up(workspace: Workspace, target: Path, progress: Progress = silent) -> 
     if target.resolve().is_relative_to(workspace.folder.resolve()):
         raise CoxaError("A backup inside the workspace would be lost with it; put it elsewhere.")
     with _scratch_beside(target) as scratch:
-        (whole := scratch / "backup.zip").touch(mode=0o600)
-        with ZipFile(whole, "w", strict_timestamps=False) as archive:
-            missing = _add_database_and_films(workspace, archive, scratch / DATABASE, progress)
-            for path in _other_files(workspace.folder):
-                _add(archive, path, workspace.folder)
-            archive.writestr(MANIFEST, json.dumps({"format": FORMAT}))
+        whole, earlier = scratch / "backup.zip", set[Path]()
+        # A film that is deleted meanwhile loses its files. What is missing twice was never there.
+        while not (missing := _write(workspace, whole, scratch / DATABASE, progress)) <= earlier:
+            earlier |= missing
         with whole.open("r+b") as file:
             os.fsync(file.fileno())
         whole.rename(target)
-    return missing
+    return len(missing)
 
 
 def restore(source: Path, folder: Path, database_url: str | None = None, progress: Progress = silent) -> None:
@@ -70,26 +68,19 @@ def restore(source: Path, folder: Path, database_url: str | None = None, progres
             entry.rename(folder / entry.name)
 
 
-def _add_database_and_films(workspace: Workspace, archive: ZipFile, copy: Path, progress: Progress) -> int:
-    """A film that is masked or deleted meanwhile loses its files, and then the database is copied again."""
-    added: set[Path] = set()
-    missing: set[Path] = set()
-    while True:
-        wanted = {
-            path
-            for digest in _snapshot(workspace, copy)
-            for path in (workspace.pixels_file(digest), workspace.preview_file(digest))
-        }
-        new = sorted(wanted - added)
-        added |= {
-            path
-            for path in tracked(new, len(new), "Copying films", progress)
-            if _add(archive, path, workspace.folder)
-        }
-        if wanted - added <= missing:
-            archive.write(copy, DATABASE, ZIP_DEFLATED)
-            return len(wanted - added)
-        missing |= wanted - added
+def _write(workspace: Workspace, whole: Path, copy: Path, progress: Progress) -> set[Path]:
+    """Returns the films' missing files. Films follow the database, so none lacks a mask that it lists."""
+    digests = sorted(set(_snapshot(workspace, copy)))
+    films = [path for each in digests for path in (workspace.pixels_file(each), workspace.preview_file(each))]
+    whole.touch(mode=0o600)
+    with ZipFile(whole, "w", strict_timestamps=False) as archive:
+        archive.write(copy, DATABASE, ZIP_DEFLATED, compresslevel=1)
+        copied = tracked(films, len(films), "Copying films", progress)
+        missing = {path for path in copied if not _add(archive, path, workspace.folder)}
+        for path in _other_files(workspace.folder):
+            _add(archive, path, workspace.folder)
+        archive.writestr(MANIFEST, json.dumps({"format": FORMAT}))
+    return missing
 
 
 def _snapshot(workspace: Workspace, copy: Path) -> list[str]:

@@ -12,6 +12,7 @@ from core.prediction.choice import activate
 from core.workspace import KEY, open_workspace
 from domain.people import Role
 from tests.postgres import cluster
+from tests.privacy.support import take_films_as_screened
 from tests.support import PASSWORD, ROOT, SHARED
 
 settings.register_profile(
@@ -42,6 +43,7 @@ def workspace(request, tmp_path):
     if request.config.getoption("--postgres") or request.node.get_closest_marker("postgres"):
         (tmp_path / "workspace" / ADDRESS).write_text(request.getfixturevalue("postgres").new_database())
     opened = open_workspace(tmp_path / "workspace")
+    take_films_as_screened(opened)
     yield opened
     opened.engine.dispose()
 

@@ -14,6 +14,7 @@ from core.intake import run_import
 from core.site import is_own_host
 from core.workspace import Workspace
 from domain.people import Role
+from tests.privacy.support import take_films_as_screened
 from tests.serving import ask, free_port, running, serving
 from tests.support import PASSWORD, ROOT, png
 
@@ -36,6 +37,7 @@ GUARDED = """
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("gate")
     workspace = Workspace(folder / "workspace")
+    take_films_as_screened(workspace)
     run_import(workspace, [png(folder / "film.png", 1)])
     cookies = {}
     for role in Role:

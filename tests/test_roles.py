@@ -15,6 +15,7 @@ from core.studies.running import links
 from core.workspace import Workspace
 from db import Case, Item
 from domain.people import Role
+from tests.privacy.support import take_films_as_screened
 from tests.serving import ask, serving
 from tests.studies.support import Rater, draft, fill
 from tests.support import PASSWORD
@@ -76,6 +77,7 @@ TESTED_ELSEWHERE = {
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("roles")
     workspace = Workspace(folder / "workspace")
+    take_films_as_screened(workspace)
     fill(workspace, folder, 12)
     people = {name: add_user(workspace, name, PASSWORD, role) for name, role in ACCOUNTS.items()}
     studies = {}

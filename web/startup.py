@@ -8,6 +8,7 @@ import streamlit as st
 
 from core.access.invitations import invite_first_researcher
 from core.jobs import has_unfinished_jobs, start_worker
+from core.screening.jobs import queue_screening
 from core.site import base_url
 from core.workspace import open_workspace
 
@@ -15,6 +16,7 @@ from core.workspace import open_workspace
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     workspace = open_workspace()
+    queue_screening(workspace)
     if has_unfinished_jobs(workspace):
         start_worker(workspace)
     url = base_url(st.get_option("server.address"), st.get_option("server.port"))

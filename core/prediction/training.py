@@ -17,6 +17,7 @@ from core.prediction.learning import learn
 from core.prediction.reporting import structured_report
 from core.prediction.scoring import as_scores, assess_cases, score_model, scored_case
 from core.prediction.stored_cases import fetch_cases, language_of, store_prediction
+from core.screening import screen_waiting
 from core.stats import Estimate
 from core.workspace import Workspace
 from db import Case
@@ -40,6 +41,7 @@ def train_classifier(
     if folder.exists():
         raise CoxaError(f"{folder} exists already; name a new folder.")
     preview_cohort(workspace, recipe)  # too few cases are refused before anyone is dealt a part
+    screen_waiting(workspace, progress)  # a mask would change a film under the training's hands
     cohort = gather_cohort(workspace, recipe)
     learnt = learn(workspace, folder.name, cohort, recipe, progress, on_epoch)
     recipe = replace(recipe, method=learnt.method)

@@ -6,6 +6,7 @@ from sqlalchemy import select
 
 from core.film_store import load_film
 from db import Case, StoredFilm
+from db.engine import is_sqlite
 
 INK = 3500
 NAME, MARKER = np.s_[25:65, 10:290], np.s_[250:300, 320:380]
@@ -13,18 +14,24 @@ NAME, MARKER = np.s_[25:65, 10:290], np.s_[250:300, 320:380]
 
 def take_films_as_screened(workspace):
     """In every process that imports into this workspace, until `screen_for_real`."""
+    passing = "INSERT INTO screenings VALUES (NEW.digest, '[]', true, false) ON CONFLICT DO NOTHING;"
+    trigger = "CREATE TRIGGER as_screened AFTER INSERT ON films FOR EACH ROW"
     with workspace.write() as session:
         session.connection().exec_driver_sql(
-            "CREATE TRIGGER as_screened AFTER INSERT ON films BEGIN "
-            "INSERT OR IGNORE INTO screenings (digest, masks, passed, reviewed) VALUES (NEW.digest, "
-            "'[]', 1, 0); END"
+            f"{trigger} BEGIN {passing} END"
+            if is_sqlite(workspace.engine)
+            else f"CREATE FUNCTION passing() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN {passing} RETURN "
+            "NEW; END $$; "
+            f"{trigger} EXECUTE FUNCTION passing()"
         )
 
 
 def screen_for_real(workspace):
     """As after an upgrade, no film counts as screened."""
     with workspace.write() as session:
-        session.connection().exec_driver_sql("DROP TRIGGER IF EXISTS as_screened")
+        session.connection().exec_driver_sql(
+            f"DROP TRIGGER IF EXISTS as_screened {'' if is_sqlite(workspace.engine) else 'ON films'}"
+        )
         session.connection().exec_driver_sql("DELETE FROM screenings")
 
 

@@ -122,12 +122,12 @@ def test_two_raters_cannot_both_take_the_last_slot(workspace, one_slot):
         )
 
 
-def test_a_rater_who_loses_the_race_to_the_constraint_gets_another_slot(workspace, cases, monkeypatch):
+def test_the_constraint_would_stop_a_slot_from_being_given_twice(workspace, cases, monkeypatch):
     study = opened(workspace, "summary-check", sampling={"size": 1})
     Rater(workspace, study).begin()
-    stale_then_right = iter([1, 2])
-    monkeypatch.setattr("core.studies.running.slots._free_slot", lambda *_: next(stale_then_right))
-    assert Rater(workspace, study).begin().step is Step.ITEM
+    monkeypatch.setattr("core.studies.running.slots._free_slot", lambda *_: 1)
+    with pytest.raises(IntegrityError):
+        Rater(workspace, study).begin()
 
 
 def test_a_drop_outs_slot_goes_to_someone_else_and_they_are_told(workspace, one_slot):

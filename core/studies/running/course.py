@@ -2,17 +2,27 @@
 
 from dataclasses import replace
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session
 
-from core.screening.gate import any_unscreened
 from core.studies.protocol import Design, Protocol
 from core.studies.running import crossover, labelling, slots
+from core.studies.running.claimable import IS_OWN, whose
 from core.studies.running.screens import Screen, Step, exhibit, item_questions, plain_screen
 from core.studies.running.wording import wording
 from core.studies.stored import last_words
 from db import Item, Participant, Task, now
 from domain.records import StudyState
+
+_BY_TICKET = select(Task).where(IS_OWN, Task.ticket == bindparam("ticket"))
+_CHANGED = select(Task).where(IS_OWN, Task.revision > 0, Task.draft.is_not(None)).limit(1)
+_PREVIOUS = (
+    select(Task.ticket)
+    .where(IS_OWN, Task.revision > 0, Task.position < bindparam("position"))
+    .order_by(Task.position.desc())
+    .limit(1)
+)
+_PREVIOUS_APPROVED = _PREVIOUS.where(Task.item.has(Item.approved))
 
 
 def step_of(participant: Participant, protocol: Protocol) -> Step:
@@ -53,7 +63,7 @@ def is_open_to(participant: Participant, task: Task, protocol: Protocol) -> bool
 
 
 def own_task(session: Session, participant: Participant, ticket: str) -> Task | None:
-    return session.scalar(select(Task).filter_by(ticket=ticket, participant_id=participant.id))
+    return session.scalar(_BY_TICKET, whose(participant) | {"ticket": ticket})
 
 
 def saved_fields(session: Session, participant: Participant, task: Task) -> dict[str, str]:
@@ -66,27 +76,25 @@ def _among_items(
 ) -> Screen:
     if protocol.design is Design.CROSSOVER and participant.rotation is None:
         crossover.schedule(session, participant, protocol)
-    task = slots.current_task(session, participant, protocol)
     # A change that was left unsaved comes up again before anything new.
-    changed = select(Task).where(
-        Task.participant_id == participant.id, Task.revision > 0, Task.draft.is_not(None)
+    earlier = (
+        own_task(session, participant, back_to) if back_to else session.scalar(_CHANGED, whose(participant))
     )
-    earlier = own_task(session, participant, back_to) if back_to else session.scalar(changed.limit(1))
+    task = slots.current_task(session, participant, protocol)
     if earlier and earlier.revision and is_open_to(participant, earlier, protocol):
         task = earlier
+    resumes = crossover.washout_ends(session, task, protocol) if task and not task.shown_at else None
+    if resumes and now() < resumes:
+        said = wording(protocol.language)[Step.WASHOUT].format(moment=f"{resumes:%Y-%m-%d %H:%M} UTC")
+        return plain_screen(Step.WASHOUT, protocol, prose=said)
+    if task:  # before the next query, so that a new task is written once
+        task.shown_at = task.shown_at or now()
     answered, total = slots.count_progress(session, participant, protocol)
     previous = _previous(session, participant, task) if protocol.assignment.changes else None
     if task is None:
         if participant.adjudicator or not answered or slots.may_come_free(session, participant, protocol):
             return plain_screen(Step.NOTHING, protocol, previous=previous)
         return plain_screen(Step.FEEDBACK, protocol, fields=participant.draft, previous=previous)
-    if not task.shown_at and (resumes := crossover.washout_ends(session, task, protocol)) and now() < resumes:
-        said = wording(protocol.language)[Step.WASHOUT].format(moment=f"{resumes:%Y-%m-%d %H:%M} UTC")
-        return plain_screen(Step.WASHOUT, protocol, prose=said)
-    if any_unscreened(session, task.item.film_ids):
-        return plain_screen(Step.SCREENING, protocol, previous=previous)
-    task.shown_at = task.shown_at or now()
-    before = select(func.count()).where(Task.participant_id == participant.id, Task.position < task.position)
     others = labelling.readings(session, participant.study, [task.item_id]) if participant.adjudicator else {}
     return plain_screen(
         Step.ITEM,
@@ -99,16 +107,19 @@ def _among_items(
         ticket=task.ticket,
         revision=task.revision,
         seconds=task.seconds,
-        number=(session.execute(before).scalar_one() if task.revision else answered) + 1,
+        number=(_count_before(session, task) if task.revision else answered) + 1,
         total=total,
         previous=previous,
     )
 
 
 def _previous(session: Session, participant: Participant, task: Task | None) -> str | None:
-    earlier = select(Task.ticket).where(Task.participant_id == participant.id, Task.revision > 0)
-    if task:
-        earlier = earlier.where(Task.position < task.position)
-    if participant.by_open_link:
-        earlier = earlier.where(Task.item.has(Item.approved))
-    return session.scalar(earlier.order_by(Task.position.desc()).limit(1))
+    query = _PREVIOUS_APPROVED if participant.by_open_link else _PREVIOUS
+    return session.scalar(query, whose(participant) | {"position": task.position if task else slots.NO_QUOTA})
+
+
+def _count_before(session: Session, task: Task) -> int:
+    before = select(func.count()).where(
+        Task.participant_id == task.participant_id, Task.position < task.position
+    )
+    return session.execute(before).scalar_one()

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from core.labels import new_label
 from core.studies.protocol import Protocol, Value
-from core.studies.running.slots import ADJUDICATORS_SLOT
+from core.studies.running.claimable import ADJUDICATORS_SLOT
 from core.studies.stored import last_words, protocol_of
 from db import Item, Label, Participant, Study, Task, now
 from domain.findings import Findings, FractureType, Side

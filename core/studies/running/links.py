@@ -4,8 +4,8 @@ import secrets
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from sqlalchemy import func, select
-from sqlalchemy.orm import Session
+from sqlalchemy import bindparam, func, select
+from sqlalchemy.orm import Session, joinedload
 
 from core.access.accounts import find_user
 from core.access.credentials import checked_name, folded, hash_token
@@ -25,6 +25,11 @@ TAKE_PATH = "/take"
 OPEN_PATH = f"{TAKE_PATH}/open"
 OPEN_LINK = "open"  # in a list of links, in place of a rater
 MAX_PARTICIPANTS = 10_000
+_HOLDER = (
+    select(Participant)
+    .where(Participant.token_hash == bindparam("token"))
+    .options(joinedload(Participant.study).lazyload(Study.questions))
+)
 
 
 class DeadLinkError(CoxaError):
@@ -126,7 +131,7 @@ def set_open_link(workspace: Workspace, study: Study, *, working: bool) -> Study
 
 
 def holder_of(session: Session, token: str) -> Participant:
-    participant = session.scalar(select(Participant).filter_by(token_hash=hash_token(token)))
+    participant = session.scalar(_HOLDER, {"token": hash_token(token)})
     if participant is None or participant.revoked:
         raise DeadLinkError(participant.study if participant else None)
     return participant

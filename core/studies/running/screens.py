@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from core.studies.design.formatting import shown
@@ -15,6 +15,9 @@ from core.studies.running.wording import wording
 from db import Case, Item, Prediction, StoredFilm
 from domain.findings import Language
 from domain.records import QuestionKind
+
+_FILMS = select(StoredFilm).where(StoredFilm.id.in_(bindparam("ids"))).order_by(StoredFilm.id)
+_IS_SYNTHETIC = select(Case.synthetic).where(Case.id == bindparam("case"))
 
 
 class Step(StrEnum):
@@ -106,14 +109,13 @@ def exhibit(session: Session, item: Item, protocol: Protocol) -> Exhibit:
         else Passage(heading(each.arm, each.position), shown(each.text.body, show.formatting))
         for each in item.texts
     ]
-    films = select(StoredFilm).where(StoredFilm.id.in_(item.film_ids)).order_by(StoredFilm.id)
     prediction = session.get(Prediction, item.prediction_id) if item.prediction_id else None
     if prediction:
         session.refresh(prediction, ["views"])
     return Exhibit(
         passages=passages,
-        films=session.scalars(films).all() if item.film_ids else (),
+        films=session.scalars(_FILMS, {"ids": item.film_ids}).all() if item.film_ids else (),
         prediction=prediction,
         marks=[say[f"differs_{name}"] for name in item.differences],
-        synthetic=bool(session.scalar(select(Case.synthetic).filter_by(id=item.case_id))),
+        synthetic=bool(session.scalar(_IS_SYNTHETIC, {"case": item.case_id})),
     )

@@ -1,13 +1,13 @@
 """What a participant can do with their link. Each call is one transaction."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 
-from sqlalchemy import delete, select
+from sqlalchemy import bindparam, delete, insert, select
 from sqlalchemy.orm import Session
 
-from core.studies.protocol import Design, Protocol
+from core.studies.protocol import Design, Protocol, Value
 from core.studies.running import labelling, slots
 from core.studies.running.blinding import gave_the_truth
 from core.studies.running.course import is_open_to, own_task, saved_fields, screen_for, step_of
@@ -17,9 +17,12 @@ from core.studies.running.screens import Screen, Step, item_questions
 from core.studies.running.wording import wording
 from core.studies.stored import protocol_of
 from core.workspace import Workspace
-from db import Answer, Coding, Participant, StoredFilm, Submission, Task, now
+from db import Answer, Coding, Participant, Question, StoredFilm, Submission, Task, now
 from domain.errors import CoxaError
 from domain.people import Person, Right
+
+_ADD_SUBMISSION, _ADD_ANSWERS = insert(Submission).returning(Submission.id), insert(Answer)
+_QUESTION_IDS = select(Question.key, Question.id).where(Question.study_id == bindparam("study"))
 
 
 def look(
@@ -140,18 +143,26 @@ def _answer_item(session: Session, participant: Participant, protocol: Protocol,
         return "answered_elsewhere"
     if not (is_open_to(participant, task, protocol) and slots.keeps(session, participant, task, protocol)):
         return "item_gone"
-    ids = {question.key: question.id for question in participant.study.questions}
-    rows = [
-        Answer(question_id=ids[key], **{"text" if isinstance(value, str) else "number": value})
-        for key, value in answers.items()
-    ]
     task.revision, task.draft = task.revision + 1, None
     _count_time(task, form)
-    own = {"study_id": participant.study_id, "task_id": task.id, "case_id": task.item.case_id}
-    session.add(Submission(**own, revision=task.revision, answers=rows))
+    _store(session, task, answers)
     if protocol.design is Design.LABELLING:
         labelling.settle(session, participant.study, [task.item_id])
     return None
+
+
+def _store(session: Session, task: Task, answers: Mapping[str, Value]) -> None:
+    """As plain statements: they take a fraction of the ORM's time, and a rater is waiting."""
+    connection, item = session.connection(), task.item
+    own = {"study_id": item.study_id, "task_id": task.id, "case_id": item.case_id, "revision": task.revision}
+    submission = connection.scalar(_ADD_SUBMISSION, own)
+    ids = dict(connection.execute(_QUESTION_IDS, {"study": item.study_id}).all())
+    rows = [
+        {"submission_id": submission, "question_id": ids[key], "text": None, "number": None}
+        | {"text" if isinstance(value, str) else "number": value}
+        for key, value in answers.items()
+    ]
+    connection.execute(_ADD_ANSWERS, rows)
 
 
 def _count_time(task: Task, form: Form) -> None:
