@@ -109,7 +109,7 @@ def test_two_raters_cannot_both_take_the_last_slot(workspace, one_slot):
             Step.ITEM: 1,
             Step.NOTHING: 3,
         }
-    with pytest.raises(IntegrityError, match=r"tasks\.item_id, tasks\.slot"), workspace.write() as session:  # noqa: PT012
+    with pytest.raises(IntegrityError, match=r"item_id, (tasks\.)?slot"), workspace.write() as session:  # noqa: PT012
         held = session.scalar(select(Task))
         session.add(
             Task(
