@@ -47,8 +47,9 @@ class Card(BaseModel, frozen=True):
 
     @property
     def beats_chance(self) -> bool:
-        area = self.figures["AUC"]
-        return (area.value or 0) == 1 or (area.low or 0) > 0.5
+        """In its calls too: one that ranks well may still say yes to every report."""
+        figures = self.figures["AUC"], self.figures["Balanced accuracy"]
+        return all(each.value == 1 or (each.low or 0) > 0.5 for each in figures)
 
     @property
     def needs_its_language(self) -> bool:

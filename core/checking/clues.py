@@ -45,7 +45,7 @@ def concept_clues(reading: Reading, source: str, lexicon: Lexicon, hidden: Set[i
 
 
 def word_clues(reading: Reading, source: str, hidden: Set[int]) -> list[Clue]:
-    """Words and pairs of words. They are hashed, as in fastText, so a saved model holds no text."""
+    """Words and pairs of words. They are hashed, as in fastText, so a saved model spells none out."""
     kinds, spans = _kinds(reading, source), []
     for section in (each for each in reading.sections if each.kind in kinds):
         words = [Span(*each.span()) for each in _WORD.finditer(reading.text, section.start, section.end)]

@@ -19,6 +19,7 @@ SUREST = 1e-4
 class Opinion(NamedTuple):
     probability: float
     words: tuple[str, ...]
+    is_blind: bool  # it knows nothing in the part that it reads, such as "Conclusion: as above"
 
 
 def opinion(check: Check, reading: Reading, lexicon: Lexicon) -> Opinion:
@@ -50,7 +51,8 @@ def opinion(check: Check, reading: Reading, lexicon: Lexicon) -> Opinion:
     bounded = probabilities.clip(SUREST, 1 - SUREST)
     whole, nothing, only, without = np.split(np.log(bounded / (1 - bounded)), [1, 2, 2 + count])
     weights = (only - nothing) + (whole - without)
-    return Opinion(float(probabilities[0]), _weightiest(list(numbers), weights[:MOST_WEIGHED].tolist()))
+    words = _weightiest(list(numbers), weights[:MOST_WEIGHED].tolist())
+    return Opinion(float(probabilities[0]), words, is_blind=not numbers)
 
 
 def _named(reading: Reading, clue: Clue) -> str:

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
-from core.checking.labelled import ANSWERS, KEY_COLUMNS, PATIENT_COLUMNS
+from core.checking.labelled import ANSWERS, is_key
 from core.reading.records import CONCLUSION_COLUMNS, REPORT_COLUMNS
 from core.tables import Table, is_missing, is_numeric, numbers
 from core.tables.table import excerpt, line_error
@@ -13,14 +14,17 @@ from domain.errors import CoxaError
 from models.checking.predictors import Matrix
 
 MAX_FEATURES, MAX_LEVELS = 5000, 20
+FEWEST_WITH_A_TEXT = 3  # a rarer one teaches little, and may be a patient's name
 LARGEST = 1e30  # within what 32 bits hold
-_NOT_FEATURES = frozenset({*KEY_COLUMNS, *PATIENT_COLUMNS, *REPORT_COLUMNS, *CONCLUSION_COLUMNS})
+_NOT_FEATURES = frozenset({*REPORT_COLUMNS, *CONCLUSION_COLUMNS})
 
 
 def table_features(table: Table, left_out: Collection[str]) -> tuple[list[str], Matrix]:
     if len(table.columns) > MAX_FEATURES:
         raise CoxaError(f"{table.name} has {len(table.columns):,} columns; the limit is {MAX_FEATURES:,}.")
-    wanted = [each for each in table.columns if each not in _NOT_FEATURES and each not in left_out]
+    wanted = [
+        each for each in table.columns if not (is_key(each) or each in _NOT_FEATURES or each in left_out)
+    ]
     coded = dict(feature for column in wanted for feature in _coded(table, column))
     if not coded:
         raise CoxaError(f"{table.name} has no column that could be a feature.")
@@ -46,7 +50,8 @@ def _coded(table: Table, column: str) -> Iterator[tuple[str, Sequence[float | No
             f"Column {excerpt(column)} of {table.name} has over {MAX_LEVELS} different texts; remove it."
         )
     else:
-        yield from ((f"{column} = {level}", [text == level for text in texts]) for level in levels)
+        common = (level for level in levels if texts.count(level) >= FEWEST_WITH_A_TEXT)
+        yield from ((f"{column} = {level}", [text == level for text in texts]) for level in common)
         return
     if not levels or _counts_rows(table, values):
         return
@@ -59,14 +64,11 @@ def _coded(table: Table, column: str) -> Iterator[tuple[str, Sequence[float | No
 
 
 def _counts_rows(table: Table, values: Sequence[float | None]) -> bool:
-    """The row numbers that R and pandas add would give the labels away in a sorted table."""
-    return (
-        len(
-            {
-                None if value is None else row.line - value
-                for row, value in zip(table.rows, values, strict=True)
-            }
-        )
-        == 1
-        and None not in values
-    )
+    """The row numbers that R and pandas add, gaps and all, would give the labels away in a sorted table."""
+    by_line = {
+        row.line: value
+        for row, value in zip(table.rows, values, strict=True)
+        if value is not None and value % 1 == 0
+    }
+    in_order = [by_line[line] for line in sorted(by_line)]
+    return len(by_line) == len(values) and all(first < last for first, last in pairwise(in_order))

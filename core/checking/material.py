@@ -1,6 +1,6 @@
 """All that a check is trained on: labels, features and folds, checked against each other."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from core.checking import clues
-from core.checking.feature_tables import MAX_FEATURES, in_short, table_features
+from core.checking.feature_tables import FEWEST_WITH_A_TEXT, MAX_FEATURES, in_short, table_features
 from core.checking.fold_tables import OUTER, given_folds
 from core.checking.labelled import KEY_COLUMNS, Labelled
 from core.checking.score import Score
@@ -25,7 +25,6 @@ from models.checking.nested import FeatureSet
 from models.checking.predictors import Flags, Floats, Indices
 
 FEWEST_OF_A_CLASS, MAX_REPORTS = 10, 5000
-FEWEST_WITH_AN_NGRAM = 3  # reports; a rarer one teaches little, and may be a patient's name
 
 
 @dataclass
@@ -127,7 +126,10 @@ def _add_reports(
         )
         if Learner.NGRAMS in settings.learners:
             words = [clues.features_of(clues.word_clues(each, source, hidden)) for each, hidden in marked]
-            if columns := clues.commonest(words, FEWEST_WITH_AN_NGRAM, MAX_FEATURES):
+            by_patient: dict[int, set[str]] = defaultdict(set)
+            for patient, used in zip(material.patients, words, strict=True):
+                by_patient[patient] |= used
+            if columns := clues.commonest(by_patient.values(), FEWEST_WITH_A_TEXT, MAX_FEATURES):
                 material.sets.append(
                     FeatureSet(source, columns, clues.as_matrix(words, columns), [Learner.NGRAMS])
                 )

@@ -38,7 +38,7 @@ def labels_of(workspace: Workspace, name: str, settings: CheckSettings) -> Label
     return Labelled(
         f"the study '{name}'",
         [settled(item.code) for item in items],
-        ids=[item.case for item in items],
+        keys={"case": [item.case for item in items]},
         patients=[item.patient for item in items],
         reports=[item.texts[0].body for item in items],
         readers={

@@ -40,12 +40,12 @@ class Checker:
         if card.score.is_given(reading) or not _is_familiar(card, reading):
             return None
         reader = self.radlex_reader if card.radlex else self.reader
-        probability, words = opinion(check, reader.read(report) if card.radlex else reading, reader.lexicon)
-        if probability <= THRESHOLD:
+        found = opinion(check, reader.read(report) if card.radlex else reading, reader.lexicon)
+        if found.probability <= THRESHOLD or found.is_blind:
             return None
         message = f"Reports like this one call for {card.score.name}."
         return Suggestion(
-            card.score.name, message, words, Basis.MODEL, probability, check.name, card.synthetic
+            card.score.name, message, found.words, Basis.MODEL, found.probability, check.name, card.synthetic
         )
 
 

@@ -6,10 +6,10 @@ from core.checking.labelled import (
     ANSWERS,
     KEY_COLUMNS,
     PATIENT_COLUMNS,
-    ROW,
     Answer,
     Labelled,
     holds,
+    is_key,
     majority,
 )
 from core.reading.records import REPORT_COLUMNS, first_of, report_texts
@@ -34,8 +34,7 @@ def labels_in(path: Path, settings: CheckSettings, encoding: str | None = None) 
     return Labelled(
         table.name,
         answers[named[0]] if named else list(map(majority, zip(*by_reader.values(), strict=True))),
-        ids=_texts(table, key) if key else None,
-        by_row=key == ROW,
+        keys={each: _texts(table, each) for each in table.columns if is_key(each) and each not in answers},
         patients=_texts(table, patient) if patient else None,
         reports=report_texts(table) if set(REPORT_COLUMNS) & set(table.columns) else None,
         readers=by_reader,

@@ -10,17 +10,17 @@ from core.checking.results import results
 from core.checking.score import Score
 from core.checking.study_labels import labels_of
 from core.checking.table_labels import labels_in
-from core.checking.use import is_in_use, rivals, start_using
+from core.checking.use import is_in_use, rivals, start_using, stop_using
 from core.model_folders import new_name
 from core.reading.site import radlex_file, site_reader
-from core.stats.forecasts import main_figures
+from core.stats.forecasts import call_figures, main_figures
 from core.workspace import Workspace
 from domain.errors import CoxaError
 from domain.progress import Progress, silent
 
 
 def train_check(workspace: Workspace, request: TrainCheckRequest, progress: Progress = silent) -> Check:
-    """It goes into use if it reads reports and beats chance, unless its score has a check in use."""
+    """It goes into use if it learnt from real reports and beats chance, unless its score has one in use."""
     settings, name = request.settings, new_name(workspace.models, request.name or None, "check")
     score = Score(settings.score, settings.terms)
     if request.table and not request.study:
@@ -34,11 +34,12 @@ def train_check(workspace: Workspace, request: TrainCheckRequest, progress: Prog
     comparison = compare(material, settings, progress)
     fitted = refit(material, comparison.members, settings.seed)
     reads_reports = all(member.source in material.from_text for member in fitted)
+    nested = material.labels, comparison.choice.outer, material.patients
     card = Card(
         score=score,
         chosen=str(comparison.choice.final),
         members=tuple(fitted),
-        figures=main_figures(material.labels, comparison.choice.outer, material.patients),
+        figures=main_figures(*nested) | call_figures(*nested),
         reports=len(material.labels),
         called_for=int(material.labels.sum()),
         reads_reports=reads_reports,
@@ -53,7 +54,8 @@ def train_check(workspace: Workspace, request: TrainCheckRequest, progress: Prog
     progress("Saving", 0, 1)  # the last chance to cancel
     save_check(workspace.models / name, card, list(fitted.values()), document)
     check = load_check(workspace.models, name)
-    if reads_reports and card.beats_chance and not rivals(workspace.models, check):
+    stop_using(workspace.models, name)  # a removed check may have had this name
+    if reads_reports and card.beats_chance and not card.synthetic and not rivals(workspace.models, check):
         start_using(workspace.models, name)
     return check
 

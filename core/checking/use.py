@@ -7,15 +7,15 @@ from core.files import write_whole
 from core.model_folders import usable
 from domain.errors import CoxaError
 
-IN_USE = "in-use"  # an empty file in a check's folder
+IN_USE = ".in-use"  # an empty file beside a check's folder, so that a copy is not in use elsewhere
 
 
 def is_in_use(check: Check) -> bool:
-    return (check.folder / IN_USE).exists()
+    return _mark(check.folder.parent, check.name).exists()
 
 
 def checks_in_use(trained: Path) -> list[Check]:
-    return [load_check(trained, path.parent.name) for path in sorted(trained.glob(f"[!.]*/{IN_USE}"))]
+    return [load_check(trained, name) for name in check_names(trained) if _mark(trained, name).exists()]
 
 
 def reading_check(trained: Path, name: str) -> Check:
@@ -31,14 +31,14 @@ def start_using(trained: Path, name: str) -> None:
         raise CoxaError(f"Copy {name} into {trained} first.")
     for other in rivals(trained, check):
         stop_using(trained, other.name)
-    write_whole(check.folder / IN_USE, b"")
+    write_whole(_mark(trained, check.name), b"")
 
 
 def stop_using(trained: Path, name: str) -> None:
     """Also one that can no longer be loaded."""
     if name not in check_names(trained):
         raise CoxaError(f"There is no check '{name}' in this workspace.")
-    (trained / name / IN_USE).unlink(missing_ok=True)
+    _mark(trained, name).unlink(missing_ok=True)
 
 
 def rivals(trained: Path, check: Check) -> list[Check]:
@@ -47,3 +47,7 @@ def rivals(trained: Path, check: Check) -> list[Check]:
     return [
         each for each in others.values() if is_in_use(each) and each.card.score.key == check.card.score.key
     ]
+
+
+def _mark(trained: Path, name: str) -> Path:
+    return trained / f"{name}{IN_USE}"

@@ -47,12 +47,59 @@ RULES = site_checker(Path("no-such-workspace"))
             ["side conflict"],
         ),
         ("Findings: left hip prosthesis. Conclusion: right hip osteoarthritis.", []),
+        (
+            "Findings: no fracture of the left hip. Conclusion: no fracture of the right hip.",
+            ["side conflict"],
+        ),
+        ("Findings: right hip prosthesis. No fracture. Conclusion: no fracture of the left hip.", []),
+        ("An occult femoral neck fracture cannot be excluded.", []),
+        ("Left subcapital fracture (Garden's type III).", []),
+        ("Left subcapital fracture, type IV Garden.", []),
+        ("Left subcapital fracture, Garden stage three.", []),
+        ("Mediale SHF links, Garden-Klassifikation Typ 2.", []),
+        ("Mediale collumfractuur links, Garden classificatie graad 4.", []),
+        ("Displaced left neck fracture, Pauwels type 3. Garden class to follow.", ["Garden"]),
+        ("Displaced right intertrochanteric fracture, AO 31.A1", []),
+        ("Displaced right intertrochanteric fracture, AO classification: A1.2", []),
+        ("Displaced right intertrochanteric fracture, OTA 31 A 2", []),
+        ("Dislozierte pertrochantäre Fraktur rechts, Typ A2 nach AO.", []),
     ],
 )
 def test_the_rules(report, expected):
     suggestions = RULES.suggestions(report)
     assert [each.subject for each in suggestions] == expected
     assert all(each.basis is Basis.RULE and each.probability is None and each.words for each in suggestions)
+
+
+@pytest.mark.parametrize(
+    ("findings", "conclusion", "is_conflict"),
+    [
+        ("Left neck fracture. Right trochanteric fracture.", "Bilateral hip fractures.", False),
+        ("Right pubic ramus fracture. Left acetabular fracture.", "Left acetabular fracture.", False),
+        ("Bilateral neck fractures.", "Left neck fracture. Right neck fracture.", False),
+        ("Left neck fracture. Right pubic ramus fracture.", "Right neck fracture.", True),
+        ("Left neck fracture. Old right neck fracture.", "Right neck fracture.", True),
+        ("Left neck fracture.", "Bilateral neck fractures.", True),
+        ("Bilateral neck fractures.", "Left neck fracture.", True),
+    ],
+)
+def test_the_sides_of_several_fractures(findings, conclusion, is_conflict):
+    found = RULES.suggestions(f"Findings: {findings} Conclusion: {conclusion}")
+    assert any(each.subject == "side conflict" for each in found) is is_conflict
+
+
+@pytest.mark.parametrize(
+    ("score", "mention"),
+    [
+        ("Pauwels", "Pauwels type III"),
+        ("Pauwels", "Typ 2 nach Pauwels"),
+        ("ASPECTS", "ASPECTS score = 8/10"),
+        ("BI-RADS", "BI-RADS category 4a"),
+        ("Evans", "Evans classification"),
+    ],
+)
+def test_a_mention_is_hidden_with_its_value(score, mention):
+    assert Score(score).places(read_report(f"Seen, {mention} here.")) == set(range(6, 6 + len(mention)))
 
 
 @pytest.mark.parametrize("language", Language)

@@ -67,7 +67,7 @@ def test_a_suggestion_has_its_probability_and_words_and_goes_when_the_score_is_g
         "",
     ):
         assert learnt(workspace, silent) == []
-    assert {path.suffix for path in check.folder.iterdir()} == {"", ".json", ".md", ".safetensors"}
+    assert {path.suffix for path in check.folder.iterdir()} == {".json", ".md", ".safetensors"}
     results = to_text(check.results())
     for part in ("n-grams", "stacked by a forest", "Ranking: all", "ischemia, affirmed", "0 give it"):
         assert part in results
@@ -85,6 +85,8 @@ def test_a_suggestion_has_its_probability_and_words_and_goes_when_the_score_is_g
 def test_a_model_trained_on_dutch_reports_works_on_english_ones(workspace, source):
     dutch = hip_table(source / "t.csv", hip_cases(120, Language.DUTCH))
     check = trained(workspace, dutch, "Garden", learners=(Learner.SVM,), synthetic=True)
+    assert checks_in_use(workspace.models) == []
+    start_using(workspace.models, check.name)
     english = hip_cases(150, Language.ENGLISH, seed=2)
     lacking = [case for case in english if "Garden" not in case.report]
     found = [site_checker(workspace.folder).suggestions(case.report) for case in lacking]
@@ -219,6 +221,71 @@ def test_an_id_is_not_matched_to_a_row_number(source):
     labels = table(source / "l.csv", ["id", "label"], *([39 - row, *each] for row, each in enumerate(LABELS)))
     features = table(source / "f.csv", ["row", "a"], *([row, row < 5] for row in range(40)))
     assert material(labels, features=[features]).sets[0].values[:5].all()
+
+
+@pytest.mark.parametrize("key", ["StudyID", "Patient number", "Nr", "record_id"])
+def test_tables_in_another_order_are_joined_by_any_key(source, key):
+    ids = np.random.default_rng(0).permutation(40) + 100
+    labels = table(
+        source / "l.csv", [key, "label"], *([id_, *each] for id_, each in zip(ids, LABELS, strict=True))
+    )
+    features = table(
+        source / "f.csv", [key, "a"], *([id_, int(id_ in ids[:5])] for id_ in range(140, 99, -1))
+    )
+    (coded,) = material(labels, features=[features]).sets
+    assert (coded.columns, np.flatnonzero(coded.values).tolist()) == (["a"], [0, 1, 2, 3, 4])
+
+
+@pytest.mark.parametrize(("key", "ids"), [("id", ["", *range(1, 40)]), ("patient_id", [*range(20)] * 2)])
+def test_rows_that_cannot_be_joined_must_be_in_the_same_order(source, key, ids):
+    labels = table(
+        source / "l.csv", [key, "label"], *([id_, *each] for id_, each in zip(ids, LABELS, strict=True))
+    )
+    rows = [[id_, row % 3] for row, id_ in enumerate(ids)]
+    assert material(labels, features=[table(source / "f.csv", [key, "a"], *rows)]).sets
+    with pytest.raises(CoxaError, match=f"its {key} differs"):
+        material(labels, features=[table(source / "f.csv", [key, "a"], *reversed(rows))])
+
+
+def test_row_numbers_with_gaps_and_rare_texts_are_no_features(source):
+    rows = ([row * 3 // 2, "Mrs Jansen fell" if row == 7 else "seen", 70] for row in range(40))
+    features = table(source / "f.csv", ["", "remark", "age"], *rows)
+    (coded,) = material(table(source / "l.csv", ["label"], *LABELS), features=[features]).sets
+    assert coded.columns == ["remark = seen", "age"]
+
+
+def test_one_patients_words_are_no_n_grams(source):
+    def n_grams(name):
+        rows = [[*row[1:], max(place, 3)] for place, row in enumerate(stroke_rows())]
+        rows = [[f"{text} {name * (patient == 3)}", label, patient] for text, label, patient in rows]
+        labels = table(source / "t.csv", ["report", "label", "Patient nr"], *rows)
+        return [each.columns for each in material(labels, replace(ASPECTS, learners=(Learner.NGRAMS,))).sets]
+
+    assert n_grams("Jansen") == n_grams("")
+
+
+def test_a_check_is_silent_when_its_section_tells_it_nothing(workspace, source):
+    rows = [
+        [id_, f"Conclusion: {'Infarct' if label == 'yes' else 'Hematoma'}.", label]
+        for id_, _, label in stroke_rows()
+    ]
+    trained(workspace, stroke_table(source / "t.csv", rows), learners=(Learner.SVM,))
+    assert learnt(workspace, "Findings: hematoma. Conclusion: infarct.")
+    assert learnt(workspace, "Findings: hematoma. Conclusion: see above.") == []
+
+
+def test_a_check_that_says_yes_to_every_report_is_not_used(workspace, source):
+    texts = ["Infarct."] * 120 + ["Hematoma."] * 80
+    rows = [[row, text, "no" if row >= 175 else "yes"] for row, text in enumerate(texts)]
+    check = trained(workspace, stroke_table(source / "t.csv", rows))
+    assert check.card.figures["AUC"].low > 0.5
+    assert checks_in_use(workspace.models) == []
+
+
+def test_a_copied_check_is_not_in_use(workspace, source):
+    check = trained(workspace, stroke_table(source / "t.csv"))
+    shutil.copytree(check.folder, workspace.models / "theirs")
+    assert [each.name for each in checks_in_use(workspace.models)] == [check.name]
 
 
 def test_the_authors_matrices_and_folds(workspace, shared):
