@@ -116,7 +116,7 @@ def _try(folder, table, settings, reports, truth):
     check = train_check(open_workspace(folder), TrainCheckRequest(settings=settings, table=table))
     print(check.card.description())
     line("Nested", check.card.figures)
-    checker, truth, each_alone = site_checker(folder), np.array(truth), np.arange(len(truth))
+    checker, truth, each_alone = site_checker(folder, [check.name]), np.array(truth), np.arange(len(truth))
     probabilities = [opinion(check, checker.reader.read(each), checker.reader.lexicon)[0] for each in reports]
     line("Other reports", main_figures(truth, np.array(probabilities), each_alone))
     made = [[each for each in checker.suggestions(report) if each.basis is Basis.MODEL] for report in reports]
