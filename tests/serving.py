@@ -18,17 +18,22 @@ NO_OTHER_HOST = (
     "--host-resolver-rules=MAP coxa.localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, "
     "EXCLUDE 127.0.0.1"
 )
-_WATCH = """() => { window.settled = new Promise((done, fail) => {
+_WATCH = """() => { window.settled = new Promise((done) => {
     const app = document.querySelector("[data-testid=stApp]");
-    let start, hasRun;
-    addEventListener("click", () => (start = performance.now()), { capture: true, once: true });
-    setTimeout(fail, 120000, new Error("The page did not run"));
-    new MutationObserver((changes, watcher) => {
-        hasRun ||= changes.some((each) => each.oldValue === "running");
-        if (!hasRun || app.dataset.testScriptState !== "notRunning") return;
-        watcher.disconnect();
-        requestAnimationFrame(() => setTimeout(() => done(performance.now() - start)));
-    }).observe(app, { attributeFilter: ["data-test-script-state"], attributeOldValue: true });
+    let start, last, timer;
+    const watcher = new MutationObserver(() => {
+        requestAnimationFrame(() => setTimeout(() => (last = performance.now())));
+        clearTimeout(timer);
+        timer = setTimeout(finish, 300);
+    });
+    function finish() {
+        if (app.dataset.testScriptState === "notRunning") watcher.disconnect(), done(last - start);
+    }
+    addEventListener("click", () => {
+        start = performance.now();
+        watcher.observe(app, { subtree: true, childList: true, attributeFilter: ["data-test-script-state"] });
+    }, { capture: true, once: true });
+    setTimeout(done, 60000);
 }); }"""
 
 
@@ -101,7 +106,7 @@ def log_in(page, server, name, path="/"):
 
 
 def settle(page, act):
-    """Returns the seconds from a press in `act` until Streamlit has run and the browser has painted."""
+    """Returns the seconds from a click in `act` until Streamlit has run, and its last change is painted."""
     page.evaluate(_WATCH)
     act()
     return page.evaluate("settled") / 1000

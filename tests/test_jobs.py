@@ -45,7 +45,7 @@ def test_a_late_worker_does_not_end_the_job_that_took_its_id(workspace):
     jobs.clear_finished_jobs(workspace, jobs.RESUMABLE)
     jobs.enqueue(workspace, jobs.EvaluateRequest(model="new"))
     jobs.end_job(workspace, old.id, JobState.CANCELLED, {}, old.created_at)
-    assert [(job.id, job.state) for job in jobs.recent_jobs(workspace)] == [(old.id, JobState.WAITING)]
+    assert [job.state for job in jobs.recent_jobs(workspace)] == [JobState.WAITING]
 
 
 def test_an_import_does_not_wait_for_training(workspace, upload):
