@@ -1,16 +1,21 @@
 """Finding the files under a folder."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
-# Left in folders by operating systems and disc burners.
-CLUTTER = {"thumbs.db", "desktop.ini", "dicomdir", "__macosx"}
+DISC_INDEX = "dicomdir"
+# Left in folders by operating systems.
+CLUTTER = {"thumbs.db", "desktop.ini", "__macosx"}
+
+
+def is_clutter(name: str) -> bool:
+    return name.startswith(".") or name.casefold() in CLUTTER
 
 
 def files_under(
-    folder: Path, skip: Iterable[Path] = (), *, narrow: Callable[[Path], Path] = Path
+    folder: Path, skip: Iterable[Path] = (), *, ignored: Collection[str] = (DISC_INDEX,)
 ) -> Iterator[Path]:
-    """In name order, at any depth. `narrow` may swap a folder for the part of it that matters."""
+    """In name order, at any depth."""
     seen = {path.resolve() for path in skip}
 
     def walk(folder: Path) -> Iterator[Path]:
@@ -23,11 +28,11 @@ def files_under(
             yield folder  # whoever tries to read it will name it as a problem
             return
         for child in children:
-            if child.name.startswith(".") or child.name.casefold() in CLUTTER:
+            if is_clutter(child.name) or child.name.casefold() in ignored:
                 continue
             if child.is_dir():
-                yield from walk(narrow(child))
+                yield from walk(child)
             elif real / child.name not in seen:
                 yield child
 
-    return walk(narrow(folder))
+    return walk(folder)

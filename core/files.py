@@ -2,7 +2,11 @@
 
 import os
 import secrets
+import time
+from contextlib import suppress
 from pathlib import Path
+
+ABANDONED_SECONDS = 60  # no write takes this long
 
 
 def write_whole(path: Path, data: bytes) -> None:
@@ -16,3 +20,11 @@ def write_whole(path: Path, data: bytes) -> None:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def discard_partial_files(folder: Path) -> None:
+    """What killed processes left of their writes."""
+    for partial in folder.rglob(".*.partial"):
+        with suppress(FileNotFoundError):  # a live writer has finished with it
+            if partial.stat().st_mtime < time.time() - ABANDONED_SECONDS:
+                partial.unlink()

@@ -19,10 +19,12 @@ from core.workspace import Workspace
 from db import Job
 from domain.audit import AuditSettings, ScoreColumns
 from domain.dates import DateOrder
+from domain.intake import PacsQuery
 from domain.recipe import GeneratorRecipe, Recipe
 from domain.records import JobState
 
 UNFINISHED = (JobState.WAITING, JobState.RUNNING)
+NOT_ENDED = (*UNFINISHED, JobState.PAUSED)
 MAX_STARTS = 3  # a job that keeps killing its process is given up
 LAUNCHER = Path(__file__).parents[1] / "launch.py"
 
@@ -55,10 +57,14 @@ class Request(BaseModel):
 
 class ImportRequest(Request):
     kind = JobKind.IMPORT
-    paths: list[Path]
+    paths: list[Path] = []
+    pacs: PacsQuery | None = None
+    fracatlas: bool = False
     table: Path | None = None
+    encoding: str | None = None
     date_order: DateOrder | None = None
     keep: list[str] = []
+    columns: dict[str, str] = {}
 
 
 class PredictRequest(Request):
@@ -128,10 +134,18 @@ def stage_uploads(workspace: Workspace, files: Iterable[tuple[str, bytes]]) -> l
 def recent_jobs(
     workspace: Workspace, kinds: Collection[JobKind] = tuple(JobKind), count: int = 8
 ) -> list[Job]:
+    """The last few, and any older one that is paused."""
+    newest = select(Job.id).where(Job.kind.in_(kinds)).order_by(Job.id.desc()).limit(count)
+    shown = Job.id.in_(newest) | (Job.kind.in_(kinds) & (Job.state == JobState.PAUSED))
     with workspace.read() as session:
-        return list(
-            session.scalars(select(Job).where(Job.kind.in_(kinds)).order_by(Job.id.desc()).limit(count))
-        )
+        return list(session.scalars(select(Job).where(shown).order_by(Job.id.desc())))
+
+
+def listed_problems(workspace: Workspace, job_id: int) -> list[list[str]] | None:
+    """An import's whole list, of which its page shows the start."""
+    with workspace.read() as session:
+        job = session.get(Job, job_id)
+        return job.result.get("listed") if job and job.kind == JobKind.IMPORT else None
 
 
 def has_unfinished_jobs(workspace: Workspace, kinds: Collection[JobKind] = tuple(JobKind)) -> bool:
@@ -151,12 +165,17 @@ def end_job(
     """Source paths and uploaded files last no longer than their job. A cleared job's id may be used again."""
     with workspace.write() as session:
         job = session.get(Job, job_id)
-        # It may have been cancelled, and cleared or resumed since.
-        if job is None or (created_at and (job.created_at != created_at or job.state is JobState.WAITING)):
+        # It may have been paused, or cancelled and then cleared or resumed since.
+        is_on_hold = job and job.state in (JobState.WAITING, JobState.PAUSED)
+        if job is None or (created_at and (job.created_at != created_at or is_on_hold)):
+            return
+        if state is JobState.PAUSED:
+            if job.state in UNFINISHED:
+                job.state, job.result = state, result
             return
         sources = filter(None, [*job.arguments.get("paths", []), job.arguments.get("table")])
         job.arguments = job.arguments if job.kind in RESUMABLE else {}
-        if job.state in UNFINISHED:
+        if job.state in NOT_ENDED:
             job.state, job.result = state, job.result | result
     workspace.forget_deleted()
     for folder in (Path(source).parent for source in sources):
@@ -170,11 +189,17 @@ def cancel_job(workspace: Workspace, job_id: int) -> None:
     )
 
 
+def pause_job(workspace: Workspace, job_id: int) -> None:
+    """It keeps its source paths and uploads until it is resumed or cancelled."""
+    end_job(workspace, job_id, JobState.PAUSED, {"summary": "What was done so far is kept."})
+
+
 def resume_job(workspace: Workspace, job_id: int) -> None:
     """As a new job, since the worker may not yet have noticed that the old one was cancelled."""
     with workspace.write() as session:
         job = session.get(Job, job_id)
-        if job and job.kind in RESUMABLE and job.state in (JobState.CANCELLED, JobState.FAILED):
+        stopped = (JobState.CANCELLED, JobState.FAILED) if job and job.kind in RESUMABLE else ()
+        if job and job.state in (JobState.PAUSED, *stopped):
             session.add(Job(kind=job.kind, arguments=job.arguments))
             session.flush()
             session.delete(job)
@@ -183,15 +208,15 @@ def resume_job(workspace: Workspace, job_id: int) -> None:
 def clear_finished_jobs(workspace: Workspace, kinds: Collection[JobKind]) -> None:
     """With them go their lists of problems, which name files."""
     with workspace.write() as session:
-        session.execute(delete(Job).where(Job.state.not_in(UNFINISHED), Job.kind.in_(kinds)))
+        session.execute(delete(Job).where(Job.state.not_in(NOT_ENDED), Job.kind.in_(kinds)))
     workspace.forget_deleted()
 
 
-def start_worker(workspace: Workspace) -> None:
+def start_worker(workspace: Workspace, lanes: Collection[str] = LANES, *, wait_at_exit: bool = False) -> None:
     """Safe to call at any time: workers take turns, and leave when the queue is empty."""
-    for lane, kinds in LANES.items():
-        if has_unfinished_jobs(workspace, kinds):
-            threading.Thread(target=_supervise, args=(workspace, lane), daemon=True).start()
+    for lane in lanes:
+        if has_unfinished_jobs(workspace, LANES[lane]):
+            threading.Thread(target=_supervise, args=(workspace, lane), daemon=not wait_at_exit).start()
 
 
 def _supervise(workspace: Workspace, lane: str) -> None:

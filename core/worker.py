@@ -4,15 +4,15 @@ import logging
 import os
 import time
 from collections.abc import Callable
-from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
 from sqlalchemy import select, update
 
 from core.checking import jobs as checking_jobs
-from core.intake import TableOptions, run_import
+from core.intake import ImportOutcome
+from core.intake.requests import carry_out
+from core.intake.sources import SourceLostError
 from core.jobs import (
     LANES,
     MAX_STARTS,
@@ -23,10 +23,12 @@ from core.jobs import (
     ImportRequest,
     JobKind,
     PredictRequest,
+    ScreenRequest,
     TrainGeneratorRequest,
     TrainRequest,
     end_job,
     enqueue,
+    start_worker,
 )
 from core.model_folders import new_name
 from core.prediction.catalogue import load_model
@@ -40,6 +42,7 @@ from core.summaries import jobs as summary_jobs
 from core.workspace import Workspace
 from core.writing.generator import is_generator, load_generator
 from db import Job
+from domain.characters import repaired
 from domain.errors import CoxaError
 from domain.progress import Progress
 from domain.recipe import Epoch
@@ -48,6 +51,7 @@ from domain.wording import counted
 
 REPORT_SECONDS = 0.5
 NICENESS = 10
+SHOWN_PROBLEMS = 20
 
 
 class _CancelledError(Exception):
@@ -80,6 +84,8 @@ def _run(workspace: Workspace, job: Job) -> tuple[JobState, dict[str, Any]]:
         return JobState.DONE, HANDLERS[JobKind(job.kind)](workspace, job.arguments, _Reporter(workspace, job))
     except _CancelledError:
         return JobState.CANCELLED, {}
+    except SourceLostError as error:
+        return JobState.PAUSED, {"summary": str(error)}
     except CoxaError as error:
         return JobState.FAILED, {"summary": str(error)}
     except Exception:
@@ -124,17 +130,17 @@ class _Reporter:
 
 
 def _import(workspace: Workspace, arguments: dict[str, Any], progress: Progress) -> dict[str, Any]:
-    request = ImportRequest(**arguments)
-    options = TableOptions(date_order=request.date_order, keep=request.keep)
-    outcome = run_import(workspace, request.paths, request.table, options=options, progress=progress)
-    if outcome.new_films or outcome.known_films or outcome.rows > outcome.rows_without_films:
+    outcome = ImportOutcome()
+    try:
+        carry_out(workspace, ImportRequest(**arguments), outcome, progress)
+    finally:
+        if outcome.took_films:  # known ones too, which an import that was killed may have left unscreened
+            enqueue(workspace, ScreenRequest())
+            start_worker(workspace, ["screening"], wait_at_exit=True)
+    if outcome.took_films or outcome.dicom_reports or outcome.rows > outcome.rows_without_films:
         enqueue(workspace, PredictRequest())
-    problems = [
-        str(replace(problem, source=path.name) if path.is_relative_to(workspace.uploads) else problem)
-        for problem in outcome.problems
-        for path in [Path(problem.source)]
-    ]
-    return {"summary": outcome.summary(), "problems": problems}
+    shown = [repaired(str(problem)) for problem in outcome.problems[:SHOWN_PROBLEMS]]
+    return {"summary": outcome.summary(), "problems": shown, "listed": outcome.listed(with_names=False)}
 
 
 def _predict(workspace: Workspace, arguments: dict[str, Any], progress: Progress) -> dict[str, Any]:

@@ -8,17 +8,10 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from domain.errors import CoxaError
+from core.imaging.header import Header
 from domain.films import Spacing, Window
 
-MAX_PIXELS = 100_000_000  # a stitched whole-leg film has about 30 million
 LEVELS = 1 << 16
-
-
-def check_size(rows: int, columns: int) -> None:
-    """Called with the header's numbers, before any memory is spent on decoding."""
-    if rows * columns > MAX_PIXELS:
-        raise CoxaError(f"it has {columns} x {rows} pixels, and the limit is {MAX_PIXELS // 10**6} million")
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,11 +37,23 @@ class Film:
         greys: NDArray[np.uint8] = curve[np.rint(position * (len(curve) - 1)).astype(np.intp)]
         return greys.take(self.values)
 
-    def fitted(self, longest_side: int) -> NDArray[np.uint8]:
+    def fitted(self, longest_side: int, shrinking: int = cv2.INTER_AREA) -> NDArray[np.uint8]:
         """Rendered in its true proportions, with the longest side as given."""
         rows, columns = self.values.shape
         height, width = rows * self.spacing.down, columns * self.spacing.across
         factor = longest_side / max(height, width)
         size = (max(1, round(width * factor)), max(1, round(height * factor)))
-        method = cv2.INTER_AREA if size[0] < columns else cv2.INTER_CUBIC
+        method = shrinking if size[0] < columns else cv2.INTER_CUBIC
         return np.asarray(cv2.resize(self.render(), size, interpolation=method), np.uint8)
+
+
+@dataclass(frozen=True)
+class Radiograph:
+    """What an image file holds: a film for each frame or page."""
+
+    films: list[Film]
+    header: Header = field(default_factory=Header)
+
+    @property
+    def film(self) -> Film:
+        return self.films[0]

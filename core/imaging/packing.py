@@ -4,21 +4,30 @@ Each row is stored as its difference from the row above (modulo 65536): first al
 high bytes, in one gzip stream. That is lossless and small, and a browser inflates it natively.
 """
 
+from dataclasses import replace
+
+import cv2
 import imagecodecs
 import numpy as np
+from isal import isal_zlib
 from numpy.typing import NDArray
 
 from core.imaging.film import Film
 
+GZIP = 31  # as zlib names the format
 PREVIEW_SIDE = 1024
 PREVIEW_QUALITY = 85
 
 
 def pack(values: NDArray[np.uint16]) -> bytes:
-    steps = values.astype("<u2", order="C")
+    steps = values.copy()
     steps[1:] -= values[:-1]
-    planes = steps.view(np.uint8).reshape(-1, 2).T
-    return bytes(imagecodecs.gzip_encode(planes.tobytes(), level=1))
+    planes = np.empty((2, *values.shape), np.uint8)
+    planes[0] = steps
+    steps >>= 8
+    planes[1] = steps
+    # ISA-L makes the same size as zlib's fastest level, in a third of the time.
+    return isal_zlib.compress(planes.data, level=1, wbits=GZIP)
 
 
 def unpack(data: bytes, rows: int, columns: int) -> NDArray[np.uint16]:
@@ -31,8 +40,18 @@ def unpack(data: bytes, rows: int, columns: int) -> NDArray[np.uint16]:
 
 
 def preview(film: Film) -> bytes:
-    picture = film.fitted(min(PREVIEW_SIDE, max(film.values.shape)))
+    side = min(PREVIEW_SIDE, max(film.values.shape))
+    while max(film.values.shape) >= 2 * side and min(film.values.shape) > 1:
+        film = _halved(film)
+    picture = film.fitted(side, cv2.INTER_LINEAR)
     return bytes(imagecodecs.jpeg8_encode(picture, level=PREVIEW_QUALITY))
+
+
+def _halved(film: Film) -> Film:
+    """Averaging blocks of four is many times faster than averaging over any other area."""
+    rows, columns = (side // 2 for side in film.values.shape)
+    even = film.values[: 2 * rows, : 2 * columns]
+    return replace(film, values=np.asarray(cv2.resize(even, (columns, rows), interpolation=cv2.INTER_AREA)))
 
 
 def to_png(picture: NDArray[np.uint8]) -> bytes:

@@ -1,18 +1,19 @@
 """A table's covariates. An unknown column could point at a person, unless it only says yes or no."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
 from core.intake import columns as vocabulary
-from core.tables import Row, Table, column_name, is_missing, is_numeric, numbers
+from core.tables import Row, Table, is_missing, is_numeric, numbers
+from domain.intake import KEEP, LEAVE_OUT
 
 IN_YEARS = re.compile(r"(?:>=?|≥)? ?(\d{1,3}) ?(?:\+|y|yrs?|years?|j|jr|jaar)?", re.IGNORECASE)
 
 
 def read_covariates(
-    table: Table, columns: Mapping[str, str], keep: Collection[str]
+    table: Table, columns: Mapping[str, str], chosen: Mapping[str, str]
 ) -> Iterator[tuple[str, list[Any]]]:
     """Each covariate's name, and its value in every row."""
 
@@ -29,14 +30,21 @@ def read_covariates(
         elif name in vocabulary.CATEGORY_FIELDS:
             yield name, texts(column)
 
-    kept = {column_name(column) for column in keep}
-    table.require(*kept)
-    for column in (column for column in table.columns if column not in columns.values()):
+    for column in table.columns:
+        if column in columns.values() or chosen.get(column) == LEAVE_OUT:
+            continue
         cells = texts(column)
-        if all(cell.casefold() in vocabulary.YES_NO for cell in cells if cell):
+        if not any(cells) or is_yes_or_no(table, column):
             yield column, [cell and float(vocabulary.YES_NO[cell.casefold()]) for cell in cells]
-        elif column in kept:
+        elif chosen.get(column) == KEEP:
             yield column, numbers(table, column) if is_numeric(table, column) else cells
+
+
+def is_yes_or_no(table: Table, column: str) -> bool:
+    """An empty column is not: the next export may have names in it."""
+    cells = {row.cells[column].casefold() for row in table.rows}
+    filled = {cell for cell in cells if not is_missing(cell)}
+    return bool(filled) and filled <= vocabulary.YES_NO.keys()
 
 
 def plain_ages(table: Table, column: str) -> list[float | None]:

@@ -1,24 +1,18 @@
 """Reading a table into statements about cases. All of it is checked before anything is stored."""
 
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
-from pathlib import Path
 from typing import Any, TypeVar
 
 from core.intake import columns as vocabulary
 from core.intake.covariates import read_covariates
+from core.intake.mapping import TableOptions, map_columns
+from core.intake.timeline import Timeline
 from core.reports.language import guess_language
-from core.tables import (
-    Row,
-    dates,
-    is_missing,
-    read_table,
-    without_repeats,
-)
+from core.tables import Row, Table, is_missing, without_repeats
 from core.tables.table import excerpt, line_error
-from domain.dates import DateOrder
 from domain.errors import CoxaError
 from domain.findings import Box, Findings, FractureType, Language, Side
 from domain.records import IdentifierKind, Split
@@ -30,14 +24,8 @@ EXAMINATION_KEYS = {
     "accession_number": IdentifierKind.ACCESSION,
     "case_id": IdentifierKind.CASE_ID,
 }
+SECTIONS = {"indication": "Indicatie", "findings": "Bevindingen", "conclusion": "Conclusie"}
 ROUNDED_BY_SPREADSHEET = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class TableOptions:
-    encoding: str | None = None
-    date_order: DateOrder | None = None
-    keep: Collection[str] = ()  # columns to store as covariates, whatever they hold
 
 
 @dataclass(frozen=True)
@@ -59,6 +47,9 @@ class Entry:
     boxes: tuple[tuple[Box, ...], ...] = ()  # for each of the case's films, in order
     split: Split | None = None
     dataset: str | None = None
+    is_draft: bool = False  # its report is not signed, and replaces none
+    line: int | None = None  # in its table
+    once: str = ""  # if given, a case takes this statement only once, so that a table keeps the last word
 
     def contradiction(self, other: "Entry") -> str | None:
         """The first field that both state, and differently."""
@@ -69,29 +60,30 @@ class Entry:
         return None
 
 
-def read_entries(path: Path, options: TableOptions) -> tuple[list[Entry], list[str]]:
+def read_entries(table: Table, options: TableOptions) -> tuple[list[Entry], list[str]]:
     """The table's entries, and the names of the columns that were left out."""
-    table = read_table(path, encoding=options.encoding, expected=vocabulary.ALL_SPELLINGS)
-    columns = vocabulary.match_columns(table)
+    columns = map_columns(table, options)
     key = [columns[name] for name in vocabulary.KEY_FIELDS if name in columns]
     if not key:
         raise CoxaError(
             f"{table.name} has no column that says which case a row is about; "
-            "name one accession_number, study_uid, file or case_id."
+            "name or map one as accession_number, study_uid, file or case_id."
         )
     table = without_repeats(table, key)
-    covariates = dict(read_covariates(table, columns, options.keep))
-    days = dates(table, columns["study_date"], order=options.date_order) if "study_date" in columns else None
+    timeline = Timeline(table, columns, options.date_order)
+    stated = dict(read_covariates(table, columns, options.chosen))
+    # A column of its own beats what the times come to.
+    covariates = [*timeline.covariates().items(), *stated.items()]
     entries = [
         _entry(
             Cells(table.name, row, columns),
-            days[index] if days else None,
-            {name: values[index] for name, values in covariates.items() if values[index] is not None},
+            timeline.examination_days[index],
+            {name: values[index] for name, values in covariates if values[index] is not None},
         )
         for index, row in enumerate(table.rows)
     ]
     _check_rows_of_one_case_agree(entries)
-    used = {*columns.values(), *covariates}
+    used = {*columns.values(), *stated} - set(timeline.unused_columns())
     return entries, [column for column in table.columns if column not in used]
 
 
@@ -126,19 +118,36 @@ class Cells:
 
 
 def _entry(cells: Cells, examined_on: date | None, covariates: dict[str, Any]) -> Entry:
-    report, language = cells.text("report"), cells.text("language").casefold()
+    report, language = _report(cells), cells.text("language").casefold()
     return Entry(
         source=f"{cells.table}, line {cells.row.line}",
         keys={kind: value for name, kind in EXAMINATION_KEYS.items() if (value := cells.identifier(name))},
         files=tuple(filter(None, map(str.strip, re.split(r"[;|\n]", cells.text("file"))))),
         patient_id=cells.identifier("patient_id"),
-        patient_name=cells.text("patient_name"),
+        patient_name=f"{cells.text('first_name')} {cells.text('patient_name')}".strip(),
         examined_on=examined_on,
         report=report,
         language=vocabulary.LANGUAGES.get(language) if language else guess_language(report),
         findings=_findings(cells),
         covariates=covariates,
         staff={name: value for name in vocabulary.STAFF_FIELDS if (value := cells.text(name))},
+        line=cells.row.line,
+    )
+
+
+def _report(cells: Cells) -> str:
+    """Sections that have columns of their own get headings, so that a question is not read as a finding."""
+    whole = cells.text("report")
+    parts = {name: part for name in SECTIONS if (part := cells.text(name)) and part not in whole}
+    if not parts or (not whole and parts.keys() == {"indication"}):
+        return whole
+    if whole:
+        parts["findings"] = "\n".join(filter(None, (whole, parts.get("findings"))))
+    is_dutch = guess_language(" ".join(parts.values())) is Language.DUTCH
+    return "\n".join(
+        f"{dutch if is_dutch else name.capitalize()}: {parts[name]}"
+        for name, dutch in SECTIONS.items()
+        if name in parts
     )
 
 

@@ -57,7 +57,13 @@ class Joiner:
                     register.detach(case, under_any_folder)
                     register.attach(case, [stated])
         self._joined[case.code].append(entry)
-        record(register, case, entry, outcome)
+        if entry.is_draft and case.original:
+            return case
+        if not entry.once:
+            record(register, case, entry, outcome)
+        elif (once := Key.of(self._pseudonyms, IdentifierKind.CONTENT, entry.once)) not in keys_of(case):
+            register.attach(case, [once])
+            record(register, case, entry, outcome)
         return case
 
     def _examination_keys(self, entry: Entry) -> list[Key]:

@@ -1,6 +1,7 @@
 """Dates, with day-first or month-first decided by the whole column."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date
 
@@ -44,7 +45,22 @@ _DICOM = re.compile(
 )
 
 
-def dates(table: Table, column: str, *, order: DateOrder | None = None) -> list[date | None]:
+def shown_order(table: Table, columns: Iterable[str]) -> DateOrder | None:
+    """The order that the first telling date in any of the columns has."""
+    cells = (row.cells[column] for column in columns for row in table.rows)
+    return next(
+        (next(iter(options)) for cell in dict.fromkeys(cells) if len(options := _readings(cell)) == 1), None
+    )
+
+
+def has_date(cell: str) -> bool:
+    return bool(_readings(cell))
+
+
+def dates(
+    table: Table, column: str, *, order: DateOrder | None = None, in_doubt: DateOrder | None = None
+) -> list[date | None]:
+    """`in_doubt` is the order to take if the column itself shows none."""
     table.require(column)
     first_rows: dict[str, Row] = {}
     for row in table.rows:
@@ -65,7 +81,7 @@ def dates(table: Table, column: str, *, order: DateOrder | None = None) -> list[
         if order is not None and order not in options:
             raise problem(text, f"is not {_ORDER_WORDS[order]}, unlike {authority}; write it as YYYY-MM-DD")
 
-    if order is None:
+    if (order := order or in_doubt) is None:
         for text, options in readings.items():
             if len(set(options.values())) > 1:
                 raise problem(

@@ -22,15 +22,24 @@ _DOCUMENT_START = re.compile(r"\s*(%PDF|\{\\rtf|<(\?xml|!doctype|html|table))", 
 
 def read_table(path: Path, *, encoding: str | None = None, expected: Collection[str] = ()) -> Table:
     """Read CSV, TSV, XLSX or JSON Lines. The `expected` column names help to find the sheet and header."""
-    name, data = path.name, _read_bytes(path)
+    return parse_table(path.name, _read_bytes(path), encoding=encoding, expected=expected)
+
+
+def parse_table(
+    name: str, data: bytes, *, encoding: str | None = None, expected: Collection[str] = ()
+) -> Table:
     if data.startswith(_WORKBOOK_SIGNATURES):
         return read_workbook(name, data, expected)
     text = decoded(name, data, encoding)
     if _DOCUMENT_START.match(text):
         raise CoxaError(f"{name} is a document or web page, not a table; save its table as XLSX or CSV.")
-    if path.suffix.lower() in {".jsonl", ".ndjson"} or _JSON_START.match(text):
+    if name.lower().endswith((".jsonl", ".ndjson")) or _JSON_START.match(text):
         return read_json_lines(name, text)
     return read_delimited(name, text, expected)
+
+
+def read_text(path: Path) -> str:
+    return decoded(path.name, _read_bytes(path), None)
 
 
 def _read_bytes(path: Path) -> bytes:

@@ -21,9 +21,11 @@ def activity(right: Right, kinds: Collection[jobs.JobKind], subject: str) -> Non
     def follow() -> None:
         current_person().require(right)
         recent = jobs.recent_jobs(workspace, kinds)
-        click = markup("jobs.html", key="jobs", jobs=recent, unfinished=jobs.UNFINISHED, subject=subject)
+        click = markup("jobs.html", key="jobs", jobs=recent, not_ended=jobs.NOT_ENDED, subject=subject)
         if click and click.action == "cancel":
             jobs.cancel_job(workspace, int(click.value))
+        elif click and click.action == "pause":
+            jobs.pause_job(workspace, int(click.value))
         elif click and click.action == "resume":
             jobs.resume_job(workspace, int(click.value))
             jobs.start_worker(workspace)

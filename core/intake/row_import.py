@@ -1,0 +1,54 @@
+"""The rows' part of an import, in batches."""
+
+from core.intake.entries import Entry
+from core.intake.outcome import ImportOutcome, Problem, Unmatched
+from core.intake.register import Register
+from core.intake.rows import Joiner
+from core.parallel import batched
+from core.workspace import Workspace
+from db import Case
+from domain.errors import CoxaError
+from domain.progress import Progress, tracked
+
+ROWS_A_BATCH = 200
+
+
+class RowImport:
+    def __init__(
+        self, workspace: Workspace, imported: set[str], outcome: ImportOutcome, progress: Progress
+    ) -> None:
+        self._workspace, self._imported, self._outcome, self._progress = (
+            workspace,
+            imported,
+            outcome,
+            progress,
+        )
+        self.joined: set[str] = set()  # case codes
+        self.waiting: dict[str, Unmatched] = {}
+
+    def join(self, entries: list[Entry], *, are_rows: bool = True) -> None:
+        outcome, pseudonyms = self._outcome, self._workspace.pseudonyms
+        joiner, counts = (
+            Joiner(pseudonyms, entries, self._imported),
+            (outcome.rows, outcome.rows_without_films),
+        )
+        for batch in batched(tracked(entries, len(entries), "Joining rows", self._progress), ROWS_A_BATCH):
+            keys = [key for entry in batch for key in joiner.keys(entry)]
+            with self._workspace.write() as session:
+                register = Register(session, pseudonyms, keys, [entry.patient_id for entry in batch])
+                for entry in batch:
+                    try:
+                        self._note(entry, joiner.join(register, entry, outcome))
+                    except CoxaError as error:
+                        outcome.problems.append(Problem(entry.source, str(error)))
+            outcome.new_cases += register.cases_added
+        if not are_rows:
+            outcome.rows, outcome.rows_without_films = counts
+
+    def _note(self, entry: Entry, case: Case) -> None:
+        self.joined.add(case.code)
+        if case.films:
+            self.waiting.pop(case.code, None)
+        else:
+            self._outcome.rows_without_films += 1
+            self.waiting[case.code] = Unmatched(case.code, "films", entry.line, entry.source)

@@ -1,0 +1,61 @@
+"""The Import page: a source, a table and its columns, a preview, and the jobs."""
+
+from contextlib import ExitStack
+
+import streamlit as st
+
+from core import jobs
+from core.intake.preview import preview_import
+from core.workspace import open_workspace
+from domain.errors import CoxaError
+from domain.people import Person, Right
+from pages.importing.form import Form, clear
+from pages.importing.source import choose_source
+from pages.importing.table import choose_table
+from pages.widgets.activity import activity
+from pages.widgets.markup import markup, showing_refusals
+from pages.widgets.uploads import staged
+
+KINDS = (jobs.JobKind.IMPORT, jobs.JobKind.SCREEN, jobs.JobKind.PREDICT)
+
+
+def render(person: Person) -> None:
+    st.title("Import", anchor=False)
+    choices, work = st.columns(2, gap="large")
+    form = Form()
+    with choices:
+        choose_source(form)
+        choose_table(form)
+        with st.container(horizontal=True):
+            wants_import = st.button("Import and predict", type="primary")
+            wants_preview = st.button("Preview")
+        with showing_refusals("import_refused"):
+            if (wants_import or wants_preview) and form.is_empty:
+                raise CoxaError("Choose films, a folder or a table first.")
+            if wants_import:
+                _start(form)
+            if wants_preview:
+                _preview(form)
+    with work:
+        activity(Right.IMPORT, KINDS, "Imports and predictions")
+
+
+def _start(form: Form) -> None:
+    """The table is checked first, while a fault can still be put right without uploading the films again."""
+    workspace = open_workspace()
+    if form.table:
+        with staged(form.table) as table:
+            preview_import(workspace, form.request([], table).model_copy(update={"paths": [], "pacs": None}))
+    films = jobs.stage_uploads(workspace, ((film.name, film.getvalue()) for film in form.films))
+    tables = jobs.stage_uploads(workspace, [(form.table.name, form.table.getvalue())] if form.table else [])
+    jobs.enqueue(workspace, form.request(films, next(iter(tables), None)))
+    jobs.start_worker(workspace)
+    clear()
+
+
+def _preview(form: Form) -> None:
+    with ExitStack() as staging, st.spinner("Looking"):
+        films = [staging.enter_context(staged(film)) for film in form.films]
+        table = staging.enter_context(staged(form.table)) if form.table else None
+        preview = preview_import(open_workspace(), form.request(films, table))
+    markup("import_preview.html", key="import_preview", preview=preview)
