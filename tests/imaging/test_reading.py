@@ -9,9 +9,10 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from PIL import Image
 from pydicom import encaps, uid
 
-from core.imaging import decode_radiograph, read_radiograph
-from core.imaging.packing import pack, unpack
+from core.imaging import Film, decode_radiograph, read_radiograph
+from core.imaging.packing import pack, preview, unpack
 from domain.errors import CoxaError
+from domain.films import Window
 from tests.support import bands, dataset, dicom, noise, png, program, save
 
 
@@ -98,11 +99,13 @@ def test_pixel_data_that_is_cut_short_is_refused_in_any_encoding(tmp_path):
     [
         ({"PixelData": None}, "holds no image"),
         ({"Modality": "CT"}, "modality is CT"),
-        ({"NumberOfFrames": 3}, "3 frames"),
+        ({"NumberOfFrames": 3}, "cut short"),
+        ({"NumberOfFrames": 51}, "51 frames, and the limit is 50"),
+        ({"ConversionType": "SD"}, "scanned document"),
         ({"Rows": 60000, "Columns": 60000}, "the limit is 100 million"),
     ],
 )
-def test_what_is_no_single_radiograph_is_refused(tmp_path, elements, cause):
+def test_what_is_no_radiograph_is_refused(tmp_path, elements, cause):
     assert cause in refusal(dicom(tmp_path / "film.dcm", **elements))
 
 
@@ -132,6 +135,57 @@ def test_a_photo_is_turned_as_its_exif_says(tmp_path):
     assert read_radiograph(tmp_path / "film.jpg").film.render()[16::32, 0] == pytest.approx(
         [0, 60, 190, 255], abs=1
     )
+
+
+@pytest.mark.parametrize("conversion", [("dcmconv",), ("dcmcjpeg", "+e1"), ("dcmcjpls",), ("dcmcrle",)])
+def test_each_frame_is_a_film(tmp_path, conversion):
+    built = dataset()
+    built.set_pixel_data(np.stack([noise(seed) for seed in range(3)]), "MONOCHROME2", 12)
+    plain = save(tmp_path / "plain", built)
+    subprocess.run([program(conversion[0]), *conversion[1:], plain, tmp_path / "other"], check=True)
+    films = read_radiograph(tmp_path / "other").films
+    assert [film.digest for film in films] == [
+        read_radiograph(dicom(tmp_path / "single", noise(seed))).film.digest for seed in range(3)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("pixels", "options"),
+    [
+        (bands(), {}),
+        (bands(), {"compression": "lzw", "predictor": True}),
+        (bands(), {"compression": "deflate", "tile": (32, 32)}),
+        (bands(), {"byteorder": ">"}),
+        (bands(), {"bigtiff": True}),
+        (4095 - bands(), {"photometric": "miniswhite"}),
+        (bands().astype(np.int16) - 2000, {}),
+        (bands().astype(np.float32) / 4095, {}),
+        (np.dstack([bands()] * 3), {"photometric": "rgb"}),
+        (bands((0, 62, 187, 255), np.uint8), {}),
+        (bands((255, 193, 68, 0), np.uint8), {"photometric": "miniswhite"}),
+    ],
+)
+def test_every_kind_of_tiff_gives_the_same_greys(pixels, options):
+    film = decode_radiograph(bytes(imagecodecs.tiff_encode(pixels, **options))).film
+    assert film.render()[0, ::32].tolist() == [0, 62, 187, 255]
+
+
+@pytest.mark.parametrize("levels", [256, 65536])
+def test_a_tiffs_pages_are_films_at_full_depth_and_turned_as_it_says(tmp_path, levels):
+    pages = [noise(seed, levels=levels).astype(np.min_scalar_type(levels - 1)) for seed in range(2)]
+    first, second = map(Image.fromarray, pages)
+    first.save(tmp_path / "film.tif", save_all=True, append_images=[second], tiffinfo={274: 6})
+    films = read_radiograph(tmp_path / "film.tif").films
+    assert [film.values.tolist() for film in films] == [np.rot90(page, -1).tolist() for page in pages]
+
+
+@pytest.mark.parametrize("shape", [(2141, 1761), (1500, 900), (5000, 3), (60, 80)])
+def test_the_preview_shows_the_film(shape):
+    slope = np.add.outer(np.linspace(0, 2000, shape[0]), np.linspace(0, 20, shape[1])).astype(np.uint16)
+    film = Film(slope, Window(0, 2020))
+    shown, expected = imagecodecs.jpeg8_decode(preview(film)), film.fitted(min(1024, max(shape)))
+    assert shown.shape == expected.shape
+    assert np.abs(shown.astype(int) - expected).max() <= 4
 
 
 @given(arrays(np.uint16, array_shapes(min_dims=2, max_dims=2)))

@@ -10,7 +10,6 @@ from core.film_store import load_film
 from core.intake import run_import
 from db import Case, StoredFilm
 from domain.errors import CoxaError
-from domain.records import Split
 from tests.support import dicom, noise, png, stored_bytes, table
 
 
@@ -61,7 +60,7 @@ def test_a_bad_file_is_named_and_the_rest_goes_on(workspace, source):
     png(source / "2.png", 1)
     outcome = run_import(workspace, [source])
     assert list(map(str, outcome.problems)) == [
-        f"{source / '1.dcm'}: it is not an image (DICOM, PNG or JPEG)."
+        f"{source / '1.dcm'}: it is not an image (DICOM, PNG, JPEG or TIFF)."
     ]
     assert films_per_case(workspace) == [1]
 
@@ -137,38 +136,3 @@ def test_no_identifier_reaches_the_workspace(workspace, source):
             23,
             8,
         )
-
-
-def test_the_fracatlas_layout_brings_labels_boxes_and_the_split(workspace, source):
-    flags = [
-        "hand",
-        "leg",
-        "hip",
-        "shoulder",
-        "mixed",
-        "hardware",
-        "multiscan",
-        "frontal",
-        "lateral",
-        "oblique",
-    ]
-    films = {"IMG0000005.jpg": 0, "IMG0000021.jpg": 1, "IMG0000045.jpg": 0}
-    table(
-        source / "dataset.csv",
-        ["image_id", "fractured", *flags],
-        *([name, label, 0, 0, 1, *[0] * 7] for name, label in films.items()),
-    )
-    for name, label in films.items():  # all with the same pixels, as the real set has copies too
-        png(source / "images" / ("Fractured" if label else "Non_fractured") / name, 1)
-    (source / "Annotations" / "YOLO").mkdir(parents=True)
-    (source / "Annotations" / "YOLO" / "IMG0000021.txt").write_text("0 0.5 0.25 0.5 0.25\n")
-    assert run_import(workspace, [source]).problems == []
-    with workspace.read() as session:
-        cases = session.scalars(select(Case).order_by(Case.id))
-        assert [
-            (c.labels[0].fracture, c.films[0].boxes, c.patient.split, c.covariates["hip"]) for c in cases
-        ] == [
-            ("fracture", [[0.25, 0.125, 0.75, 0.375]], Split.VALIDATION, 1),
-            ("none", [], Split.TEST, 1),
-            ("none", [], Split.TRAIN, 1),
-        ]

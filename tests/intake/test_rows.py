@@ -11,11 +11,8 @@ from core.intake import TableOptions, run_import
 from core.jobs import stage_uploads
 from core.workspace import Workspace
 from domain.errors import CoxaError
+from tests.intake.support import summary
 from tests.support import dicom, noise, png, stored_bytes, table
-
-
-def summary(workspace):
-    return sorted((case["report"] or "", case["films"]) for case in list_cases(workspace))
 
 
 @settings(max_examples=40)

@@ -1,6 +1,7 @@
 """Choosing studies in a PACS, and within them the objects that are worth fetching."""
 
 from collections.abc import Iterator
+from datetime import timedelta
 from pathlib import Path
 
 from pydicom import Dataset
@@ -18,7 +19,8 @@ from domain.errors import CoxaError
 from domain.intake import PacsQuery
 from domain.progress import Progress, tracked
 
-USUAL_MODALITIES = ("CR", "DX")
+USUAL_MODALITIES = {"CR", "DX"}
+MAX_SINGLE_DAYS = 40 * 366
 STUDY_FIELDS = ["StudyDate", "StudyDescription", "AccessionNumber", "ModalitiesInStudy"]
 SIZE_FIELDS = ["Rows", "Columns", "NumberOfFrames"]
 INSTANCE_FIELDS = ["SeriesInstanceUID", "SOPClassUID", "Modality", *SIZE_FIELDS]
@@ -31,11 +33,8 @@ def find_studies(pacs: Pacs, query: PacsQuery, problems: list[Problem], progress
         raise CoxaError("Say which studies to fetch: by date, modality, description or accession number.")
     if query.first_day and query.last_day and query.first_day > query.last_day:
         raise CoxaError("The first day is after the last.")
-    days = "-".join(f"{each:%Y%m%d}" if each else "" for each in (query.first_day, query.last_day))
-    searches = [{"AccessionNumber": number} for number in dict.fromkeys(query.accession_numbers)] or [
-        {"ModalitiesInStudy": modality.upper()} | ({} if days == "-" else {"StudyDate": days})
-        for modality in query.modalities or USUAL_MODALITIES
-    ]
+    numbers = dict.fromkeys(query.accession_numbers)
+    searches = [{"AccessionNumber": number} for number in numbers] or _by_day(query)
 
     def search(filters: dict[str, str]) -> list[str]:
         found = pacs.studies(filters, STUDY_FIELDS)
@@ -72,17 +71,30 @@ def find_in_pacs(query: PacsQuery, outcome: ImportOutcome, progress: Progress) -
                 outcome.problems.append(Problem(str(path), str(error)))
 
 
+def _by_day(query: PacsQuery) -> list[dict[str, str]]:
+    """A day at a time where possible, as a PACS may cap what one search finds."""
+    first, last = query.first_day, query.last_day
+    if first and last and (days := (last - first).days + 1) <= MAX_SINGLE_DAYS:
+        return [{"StudyDate": f"{first + timedelta(passed):%Y%m%d}"} for passed in range(days)]
+    span = "-".join(f"{end:%Y%m%d}" if end else "" for end in (first, last))
+    return [{"StudyDate": span} if first or last else {}]
+
+
 def _fits(study: Dataset, query: PacsQuery, filters: dict[str, str]) -> bool:
-    """A PACS may ignore a filter that it lacks, and takes * and ? in a number as wildcards."""
+    """A PACS may ignore a filter, and takes * and ? in a number as wildcards.
+
+    Two filters are never sent. A PACS matches a description by its case, and Orthanc 1.10 drops studies
+    from the pages of a search by modality.
+    """
     examined_on, modalities = day(study, "StudyDate"), set(texts(study, "ModalitiesInStudy")) - {""}
-    wanted = {modality.upper() for modality in query.modalities} or {filters.get("ModalitiesInStudy")}
+    wanted = {modality.upper() for modality in query.modalities} or USUAL_MODALITIES
     accession_number = text(study, "AccessionNumber").casefold()
+    any_modality = query.accession_numbers and not query.modalities
     return (
         accession_number == filters.get("AccessionNumber", accession_number).casefold()
-        and (wanted == {None} or not modalities or not wanted.isdisjoint(modalities))
+        and bool(any_modality or not modalities or wanted & modalities)
         and (not query.first_day or (examined_on is not None and examined_on >= query.first_day))
         and (not query.last_day or (examined_on is not None and examined_on <= query.last_day))
-        # Never sent as a filter: a PACS matches text by its case.
         and query.description.casefold() in text(study, "StudyDescription").casefold()
     )
 
