@@ -24,17 +24,17 @@ def is_available(syntax: str) -> bool:
     return syntax in SYNTAXES
 
 
-def decode_frame(frame: bytes, runner: DecodeRunner) -> bytearray:
+def decode_frame(frame: bytes, runner: DecodeRunner) -> bytes | bytearray | memoryview:
     shape = (runner.rows, runner.columns, runner.samples_per_pixel)
     if runner.transfer_syntax == uid.RLELossless:
         runner.set_option("planar_configuration", 1)
-        return bytearray(imagecodecs.dicomrle_decode(frame, dtype=f"<u{runner.bits_allocated // 8}"))
+        return imagecodecs.dicomrle_decode(frame, dtype=f"<u{runner.bits_allocated // 8}")
     # The limits were checked on the header's size, and a decoder goes by the stream's own.
     if _stream_size(frame) != shape[:2] or np.atleast_3d(pixels := _decompress(frame, runner)).shape != shape:
         raise ValueError("the compressed image differs in size from the header")
     runner.set_option("planar_configuration", 0)
     runner.set_option("bits_allocated", 8 * pixels.itemsize)
-    return bytearray(pixels.data)
+    return np.ascontiguousarray(pixels).data.cast("B")
 
 
 def _stream_size(frame: bytes) -> tuple[int, int]:

@@ -41,7 +41,17 @@ def to_display(stored: NDArray[Any], dataset: Dataset) -> tuple[NDArray[np.uint1
     curve = (
         bytes(255 - grey for grey in reversed(window.curve)) if inverted and window.curve else window.curve
     )
-    return values.take(level_of_pixel), Window(low + 0.0, high + 0.0, curve)
+    return _looked_up(values, level_of_pixel), Window(low + 0.0, high + 0.0, curve)
+
+
+def _looked_up(values: NDArray[np.uint16], level_of_pixel: NDArray[Any]) -> NDArray[np.uint16]:
+    """Most films keep their levels as they are, or only reverse them."""
+    if level_of_pixel.dtype == np.uint16:
+        if np.array_equal(values, unchanged := np.arange(len(values))):
+            return level_of_pixel
+        if np.array_equal(values[::-1], unchanged):
+            return np.subtract(values[0], level_of_pixel, out=level_of_pixel)
+    return values.take(level_of_pixel)
 
 
 def _levels(stored: NDArray[Any]) -> tuple[NDArray[np.float64], NDArray[Any]]:

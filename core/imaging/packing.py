@@ -15,17 +15,19 @@ from numpy.typing import NDArray
 from core.imaging.film import Film
 
 GZIP = 31  # as zlib names the format
+ROWS_AT_A_TIME = 128
 PREVIEW_SIDE = 1024
 PREVIEW_QUALITY = 85
 
 
 def pack(values: NDArray[np.uint16]) -> bytes:
-    steps = values.copy()
-    steps[1:] -= values[:-1]
     planes = np.empty((2, *values.shape), np.uint8)
-    planes[0] = steps
-    steps >>= 8
-    planes[1] = steps
+    for top in range(0, len(values), ROWS_AT_A_TIME):  # few enough to stay in the processor's cache
+        rows = slice(top, top + ROWS_AT_A_TIME)
+        steps = values[rows].copy()
+        steps[1:] -= values[rows][:-1]
+        steps[0] -= values[top - 1] if top else np.uint16(0)
+        planes[0, rows], planes[1, rows] = steps, steps >> 8
     # ISA-L makes the same size as zlib's fastest level, in a third of the time.
     return isal_zlib.compress(planes.data, level=1, wbits=GZIP)
 

@@ -6,6 +6,7 @@ from contextlib import closing
 from core.film_store import discard_half_written, discard_unless_used
 from core.imaging import StructuredReport
 from core.intake.arrivals import Arrival, Received, Skipped, receive
+from core.intake.batches import registering
 from core.intake.films import file_arrival
 from core.intake.layouts import Annotation
 from core.intake.outcome import ImportOutcome, Problem
@@ -81,8 +82,7 @@ class FilmImport:
         ]
         patient_ids = [arrival.header.identity.patient_id for arrival in arrivals]
         filed: list[str] = []
-        with self._workspace.write() as session:
-            register = Register(session, self._workspace.pseudonyms, keys, patient_ids)
+        with registering(self._workspace, keys, patient_ids, self._outcome) as register:
             for arrival in arrivals:
                 try:
                     self.filed[arrival.source] = self._file_one(register, arrival)
@@ -90,7 +90,6 @@ class FilmImport:
                 except CoxaError as error:
                     self._outcome.problems.append(Problem(str(arrival.source.path), str(error)))
         self._unfiled.difference_update(filed)
-        self._outcome.new_cases += register.cases_added
 
     def _file_one(self, register: Register, arrival: Arrival) -> str:
         path, annotation = arrival.source.path, self._annotations.get(arrival.source)

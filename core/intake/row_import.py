@@ -1,8 +1,8 @@
 """The rows' part of an import, in batches."""
 
+from core.intake.batches import registering
 from core.intake.entries import Entry
 from core.intake.outcome import ImportOutcome, Problem, Unmatched
-from core.intake.register import Register
 from core.intake.rows import Joiner
 from core.parallel import batched
 from core.workspace import Workspace
@@ -34,14 +34,14 @@ class RowImport:
         )
         for batch in batched(tracked(entries, len(entries), "Joining rows", self._progress), ROWS_A_BATCH):
             keys = [key for entry in batch for key in joiner.keys(entry)]
-            with self._workspace.write() as session:
-                register = Register(session, pseudonyms, keys, [entry.patient_id for entry in batch])
+            with registering(
+                self._workspace, keys, [entry.patient_id for entry in batch], outcome
+            ) as register:
                 for entry in batch:
                     try:
                         self._note(entry, joiner.join(register, entry, outcome))
                     except CoxaError as error:
                         outcome.problems.append(Problem(entry.source, str(error)))
-            outcome.new_cases += register.cases_added
         if not are_rows:
             outcome.rows, outcome.rows_without_films = counts
 

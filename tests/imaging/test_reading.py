@@ -3,7 +3,7 @@ import subprocess
 import imagecodecs
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from PIL import Image
@@ -189,6 +189,7 @@ def test_the_preview_shows_the_film(shape):
 
 
 @given(arrays(np.uint16, array_shapes(min_dims=2, max_dims=2)))
+@example(noise(1, (300, 7), 65536))
 def test_packing_loses_nothing(values):
     assert np.array_equal(unpack(pack(values), *values.shape), values)
 

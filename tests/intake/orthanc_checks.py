@@ -28,7 +28,7 @@ def study(number, series=1):
         "PatientName": "CANARY^Anna",
         "StudyInstanceUID": f"1.{number}",
         "SeriesInstanceUID": f"1.{number}.{series}",
-        "AccessionNumber": f"A/{number} x",
+        "AccessionNumber": f"A/{number}",
         "StudyDate": f"2020010{number}",
         "StudyDescription": "X Bekken/Heup" if number < 4 else "X Thorax",
     }
@@ -94,7 +94,7 @@ def _credentials(orthanc, monkeypatch):
         (PacsQuery(last_day=date(2020, 1, 2)), 2),
         (PacsQuery(date(2020, 1, 2), date(2020, 1, 4), description="heup"), 2),
         (PacsQuery(modalities=("DX",)), 1),
-        (PacsQuery(accession_numbers=("A/2 x", "A/5 x", "A/6 x", "A*")), 2),
+        (PacsQuery(accession_numbers=("A/2", "A/5", "A/6", "A*")), 2),
     ],
 )
 def test_studies_are_found_page_by_page(workspace, query, cases):

@@ -96,6 +96,9 @@ def disc(source):
             "PatientID": "7",
             "StudyDate": "20200102",
             "StudyTime": "1200",
+            "PatientName": "Doe^Jane",
+            "AccessionNumber": "",
+            "StudyDescription": "",
             "StudyInstanceUID": f"1.{number // 2}",
             "SeriesInstanceUID": f"2.{number}",
         }

@@ -11,8 +11,6 @@ from pathlib import Path
 from shutil import copytree
 
 import pytest
-import structured_report
-import zipped
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydicom import dcmread
@@ -28,7 +26,7 @@ from core.intake.columns import CASE_TABLE_FIELDS
 from core.workspace import Workspace
 from db import Case
 from domain.errors import CoxaError
-from tests.intake.support import os
+from tests.intake.support import structured_report, zipped
 from tests.support import dataset, dicom, noise, save, table
 
 EXAMPLES = int(os.environ.get("COXA_TEST_EXAMPLES", "15"))

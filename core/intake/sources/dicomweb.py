@@ -75,8 +75,15 @@ class Pacs:
         yield io.BytesIO(data := file.getvalue()), len(data)
 
 
+class _Session(requests.Session):
+    def prepare_request(self, request: requests.Request) -> requests.PreparedRequest:
+        """A slash is common in accession numbers, and Debian's Orthanc 1.10 finds it only unescaped."""
+        request.url = str(request.url).replace("%2F", "/")
+        return super().prepare_request(request)
+
+
 def _session() -> requests.Session:
-    session = requests.Session()
+    session = _Session()
     session.trust_env = False  # patients' data goes through no proxy that was set up for the internet
     session.verify = os.environ.get(CERTIFICATES) or True
     if token := os.environ.get(TOKEN, "").strip():
