@@ -27,8 +27,8 @@ from tests.support import SHARED, table
 HIP = {
     "JPEG 2000, lossless": "RG2_J2KR.dcm",
     "JPEG 2000, lossy": "RG2_J2KI.dcm",
-    "JPEG-LS": "RG2_JLSL.dcm",
     "RLE": "RG2_RLE.dcm",
+    "JPEG-LS": "RG2_JLSL.dcm",
     "JPEG, lossless": "RG2_JPLL.dcm",
 }
 OWN_DECODERS = {uid.RLELossless: "pydicom", uid.JPEG2000Lossless: "pillow", uid.JPEG2000: "pillow"}

@@ -23,7 +23,7 @@ def states_after_work(workspace):
 
 
 @pytest.mark.parametrize(
-    ("starts", "states", "cases"), [(1, [JobState.DONE] * 2, 1), (3, [JobState.FAILED], 0)]
+    ("starts", "states", "cases"), [(1, [JobState.DONE] * 3, 1), (3, [JobState.FAILED], 0)]
 )
 def test_an_interrupted_job_resumes_but_not_for_ever(workspace, upload, starts, states, cases):
     with workspace.write() as session:
@@ -50,4 +50,18 @@ def test_a_late_worker_does_not_end_the_job_that_took_its_id(workspace):
 
 def test_an_import_does_not_wait_for_training(workspace, upload):
     jobs.enqueue(workspace, jobs.EvaluateRequest(model="starter"))
-    assert states_after_work(workspace) == [JobState.DONE, JobState.WAITING, JobState.DONE]
+    assert states_after_work(workspace) == [JobState.DONE, JobState.WAITING, JobState.DONE, JobState.DONE]
+
+
+def test_a_paused_import_keeps_its_uploads_until_it_is_resumed_or_cancelled(workspace, upload):
+    (started,) = jobs.recent_jobs(workspace)
+    jobs.pause_job(workspace, started.id)
+    jobs.end_job(workspace, started.id, JobState.CANCELLED, {}, started.created_at)  # as its worker does
+    jobs.clear_finished_jobs(workspace, [jobs.JobKind.IMPORT])
+    jobs.resume_job(workspace, started.id)
+    (resumed,) = jobs.recent_jobs(workspace)
+    assert resumed.state is JobState.WAITING
+    assert [path.exists() for path in jobs.ImportRequest(**resumed.arguments).paths] == [True]
+    jobs.pause_job(workspace, resumed.id)
+    jobs.cancel_job(workspace, resumed.id)
+    assert states_after_work(workspace) == [JobState.CANCELLED]

@@ -60,7 +60,7 @@ def run_import(
         *joining.waiting.values(),
         *films_without_row(workspace, films.filed, joining.joined, had_table=table is not None),
     ]
-    outcome.readings = dict(label_from_reports(workspace, progress))
+    outcome.readings = dict(label_from_reports(workspace, progress, joining.reading.finish()))
     outcome.new_cases = max(0, outcome.new_cases)  # a late table can leave fewer cases than there were
     workspace.forget_deleted()  # a report may have lost a name
     return outcome

@@ -3,6 +3,8 @@
 from core.intake.batches import registering
 from core.intake.entries import Entry
 from core.intake.outcome import ImportOutcome, Problem, Unmatched
+from core.intake.reading_ahead import ReadingAhead
+from core.intake.register import Register
 from core.intake.rows import Joiner
 from core.parallel import batched
 from core.workspace import Workspace
@@ -25,30 +27,32 @@ class RowImport:
         )
         self.joined: set[str] = set()  # case codes
         self.waiting: dict[str, Unmatched] = {}
+        self.reading = ReadingAhead(workspace.folder)
 
     def join(self, entries: list[Entry], *, are_rows: bool = True) -> None:
-        outcome, pseudonyms = self._outcome, self._workspace.pseudonyms
-        joiner, counts = (
-            Joiner(pseudonyms, entries, self._imported),
-            (outcome.rows, outcome.rows_without_films),
-        )
+        outcome, joiner = self._outcome, Joiner(self._workspace.pseudonyms, entries, self._imported)
+        counts = outcome.rows, outcome.rows_without_films
         for batch in batched(tracked(entries, len(entries), "Joining rows", self._progress), ROWS_A_BATCH):
             keys = [key for entry in batch for key in joiner.keys(entry)]
             with registering(
                 self._workspace, keys, [entry.patient_id for entry in batch], outcome
             ) as register:
-                for entry in batch:
-                    try:
-                        self._note(entry, joiner.join(register, entry, outcome))
-                    except CoxaError as error:
-                        outcome.problems.append(Problem(entry.source, str(error)))
+                cases = [self._join_one(joiner, register, entry) for entry in batch]
+                reports = [case.original for case in cases if case and case.original]
+                self.reading.add([report.body for report in reports if report.id is None])  # the new ones
         if not are_rows:
             outcome.rows, outcome.rows_without_films = counts
 
-    def _note(self, entry: Entry, case: Case) -> None:
+    def _join_one(self, joiner: Joiner, register: Register, entry: Entry) -> Case | None:
+        try:
+            case = joiner.join(register, entry, self._outcome)
+        except CoxaError as error:
+            self._outcome.problems.append(Problem(entry.source, str(error)))
+            return None
         self.joined.add(case.code)
         if case.films:
             self.waiting.pop(case.code, None)
         else:
             self._outcome.rows_without_films += 1
             self.waiting[case.code] = Unmatched(case.code, "films", entry.line, entry.source)
+        return case

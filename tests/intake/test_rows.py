@@ -1,4 +1,5 @@
 import tempfile
+from concurrent.futures import wait
 from itertools import pairwise
 from pathlib import Path
 
@@ -7,8 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.case_list import list_cases
-from core.intake import TableOptions, run_import
+from core.intake import TableOptions, reading_ahead, run_import
 from core.jobs import stage_uploads
+from core.reading.labelling import read_columns
+from core.reading.site import site_reader
 from core.workspace import Workspace
 from domain.errors import CoxaError
 from tests.intake.support import summary
@@ -209,6 +212,17 @@ def test_covariates_are_kept_unless_they_could_identify(workspace, source):
         "asa": 3,
         "ward": "West",
     }
+
+
+def test_reports_that_are_read_on_another_core_give_the_same_labels(workspace, source, monkeypatch):
+    monkeypatch.setattr(reading_ahead, "MIN_REPORTS", 2)
+    reports = ["No fracture.", "Collumfractuur links.", "Possible trochanteric fracture."]
+    ahead = reading_ahead.ReadingAhead(workspace.folder)
+    ahead.add(reports)
+    wait(ahead._started)
+    assert ahead.finish() == {each: read_columns(site_reader(workspace.folder), each) for each in reports}
+    outcome = run_import(workspace, table=table(source / "t.csv", ["id", "report"], *enumerate(reports)))
+    assert outcome.readings == {"none": 1, "neck": 1, "uncertain": 1}
 
 
 def test_a_changed_report_is_a_new_version(workspace, source):
