@@ -33,7 +33,7 @@ def cases(
 
 @app.command()
 def render(image: Path, out: Path) -> None:
-    """Write a film as an 8-bit PNG at full size, as the viewer first shows it."""
+    """Write a file's first film as an 8-bit PNG at full size, as the viewer first shows it."""
     from core.imaging import read_radiograph
     from core.imaging.packing import to_png
 

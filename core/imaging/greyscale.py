@@ -50,7 +50,7 @@ def _looked_up(values: NDArray[np.uint16], level_of_pixel: NDArray[Any]) -> NDAr
         if np.array_equal(values, unchanged := np.arange(len(values))):
             return level_of_pixel
         if np.array_equal(values[::-1], unchanged):
-            return np.subtract(values[0], level_of_pixel, out=level_of_pixel)
+            return np.asarray(values[0] - level_of_pixel)
     return values.take(level_of_pixel)
 
 

@@ -64,6 +64,8 @@ FIELDS = _fields(
 # A radiology system's export has these too. They are stored only as parts of the fields above.
 RIS_FIELDS = _fields(
     first_name="given_name forename voornaam roepnaam vorname",
+    birth_name="maiden_name meisjesnaam geboortenaam geburtsname",
+    referrer="referring_physician requested_by aanvrager verwijzer zuweiser überweiser",
     birth_date="date_of_birth dob patient_birth_date geboortedatum geb_datum geburtsdatum",
     indication="clinical_history indicatie vraagstelling klinische_gegevens fragestellung klinische_angaben",
     findings="bevindingen",

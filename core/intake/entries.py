@@ -47,6 +47,7 @@ class Entry:
     boxes: tuple[tuple[Box, ...], ...] = ()  # for each of the case's films, in order
     split: Split | None = None
     dataset: str | None = None
+    mentions: tuple[str, ...] = ()  # other names and ids that the report must not hold
     is_draft: bool = False  # its report is not signed, and replaces none
     line: int | None = None  # in its table
     once: str = ""  # if given, a case takes this statement only once, so that a table keeps the last word
@@ -131,6 +132,7 @@ def _entry(cells: Cells, examined_on: date | None, covariates: dict[str, Any]) -
         findings=_findings(cells),
         covariates=covariates,
         staff={name: value for name in vocabulary.STAFF_FIELDS if (value := cells.text(name))},
+        mentions=tuple(filter(None, map(cells.text, ("birth_name", "referrer")))),
         line=cells.row.line,
     )
 

@@ -43,11 +43,12 @@ def file_arrival(
     if not new:
         outcome.known_films += 1
         return case
-    register.set_patient(case, header.identity.patient_id, header.identity.patient_name)
-    register.describe(case, header.identity.examined_on, about_patient(header) | case.covariates)
+    identity = header.identity
+    register.set_patient(case, identity.patient_id, identity.patient_name, identity.mentions)
+    register.describe(case, identity.examined_on, about_patient(header) | case.covariates)
     case.synthetic = header.synthetic and (case.synthetic or not case.films)
     for film in new.values():
-        film.header = pooled(header.fields) | register.named(header.identity.named)
+        film.header = pooled(header.fields) | register.named(identity.named)
         case.films.append(film)
     outcome.new_films += len(new)
     return case

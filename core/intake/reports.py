@@ -60,6 +60,7 @@ def _entry(source: str, reports: list[StructuredReport]) -> Entry:
         language=guess_language(text),
         covariates=about_patient(last.header),
         staff={"radiologist": last.radiologist} if last.radiologist else {},
+        mentions=tuple(name for report in reports for name in report.header.identity.mentions),
         once=hashlib.sha256(text.encode()).hexdigest(),
         is_draft=not last.is_final,
     )

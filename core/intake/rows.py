@@ -57,6 +57,8 @@ class Joiner:
                     register.detach(case, under_any_folder)
                     register.attach(case, [stated])
         self._joined[case.code].append(entry)
+        if entry.mentions:
+            register.set_patient(case, entry.patient_id, entry.patient_name, entry.mentions)
         if entry.is_draft and case.original:
             return case
         if not entry.once:

@@ -51,7 +51,7 @@ class Timeline:
             name: list(map(_minutes, moments[start], moments[end]))
             for name, (start, end) in INTERVALS.items()
         }
-        found["hour"] = [clock and clock.hour for clock in self._steps["acquisition_time"].clocks]
+        found["hour"] = [clock.hour if clock else None for clock in self._steps["acquisition_time"].clocks]
         if self._columns.keys() & {"age", "birth_date"} == {"birth_date"} and any(self.examination_days):
             found["age"] = list(map(_age, self.examination_days, self._days(self._columns["birth_date"])))
         return {name: values for name, values in found.items() if any(value is not None for value in values)}

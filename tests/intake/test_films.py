@@ -7,9 +7,11 @@ from sqlalchemy import select
 
 from core.case_list import list_cases
 from core.film_store import load_film
-from core.intake import run_import
+from core.intake import film_import, run_import
+from core.screening.masking import apply_masks
 from db import Case, StoredFilm
 from domain.errors import CoxaError
+from domain.findings import Box
 from tests.support import dicom, noise, png, stored_bytes, table
 
 
@@ -34,6 +36,26 @@ def test_a_shared_accession_number_does_not_join_two_studies(workspace, source):
         dicom(source / f"{number}.dcm", noise(number), AccessionNumber="ANON", PatientID="ANON")
     run_import(workspace, [source])
     assert films_per_case(workspace) == [1, 1]
+
+
+def test_a_placeholder_for_an_accession_number_changes_no_case(workspace, source, monkeypatch):
+    monkeypatch.setattr(film_import, "FILMS_A_BATCH", 3)
+    monkeypatch.setattr(film_import, "MAX_CASES_AN_ACCESSION", 1)
+    for number in range(8):
+        dicom(source / str(number), noise(number), StudyInstanceUID=f"1.{number % 4}", AccessionNumber="0")
+    run_import(workspace, [source])
+    assert films_per_case(workspace) == [2] * 4
+
+
+def test_mending_a_lost_film_does_not_bring_back_what_was_masked(workspace, source):
+    run_import(workspace, [png(source / "film.png", 1)])
+    with workspace.read() as session:
+        film = session.scalars(select(StoredFilm)).one()
+    apply_masks(workspace, film, [Box(0, 0, 0.5, 0.5)], searched=True)
+    masked = load_film(workspace, film).values
+    shutil.rmtree(workspace.folder / "pixels")
+    run_import(workspace, [source])
+    assert np.array_equal(load_film(workspace, film).values, masked)
 
 
 def test_a_study_never_mixes_two_patients(workspace, source):

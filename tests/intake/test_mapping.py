@@ -45,6 +45,13 @@ def test_columns_are_recognised_in_three_languages(workspace, source, lines):
     assert not {"Anna", "Canary"} & set(case["report"].split())
 
 
+def test_a_referrers_name_leaves_the_report(workspace, source):
+    case, _ = only_case(
+        workspace, source, {"id": "1", "Zuweiser": "Nachtigall", "Befund": "Wie Nachtigall sagt."}
+    )
+    assert (case["report"], case["covariates"]) == ("Wie [removed] sagt.", {})
+
+
 def test_a_reports_sections_may_have_columns_of_their_own(workspace, source):
     cells = {
         "id": "1",

@@ -18,11 +18,12 @@ def test_a_report_joins_its_films_is_scrubbed_and_gives_a_label(workspace, sourc
         item("CODE", ("Language", "121049"), "HAS CONCEPT MOD", ConceptCodeSequence=code("Dutch")),
         item("PNAME", "Person Observer Name", "HAS OBS CONTEXT", PersonName="CANARY^Doctor"),
         item("TEXT", "Organization", "HAS OBS CONTEXT", TextValue="Canary Hospital"),
-        section("History", "Anna Canary fell. Fracture?"),
+        section("History", "Anna Canary fell. Fracture? Seen with Nightjar."),
         section("Findings", "Left femoral neck fracture.\r\nCoxa v\N{LATIN SMALL LETTER A WITH MACRON}ra."),
         item("NUM", "Shortening", MeasuredValueSequence=[length]),
         item("TEXT", "Conclusion", TextValue="Garden III."),
         VerifyingObserverSequence=[made_of(VerifyingObserverName="CANARY^Doctor")],
+        ReferringPhysicianName="Nightjar^J",
         **patient,
     )
     steps = [report, dicom(source / "IM1", StudyInstanceUID="1.1", **patient)]
@@ -32,7 +33,7 @@ def test_a_report_joins_its_films_is_scrubbed_and_gives_a_label(workspace, sourc
     history, rest = case["report"].split(" fell. ")
     assert history.startswith("History:\n[removed]")
     assert rest == (
-        "Fracture?\nFindings:\nLeft femoral neck fracture.\nCoxa vāra.\nShortening: 12 "
+        "Fracture? Seen with [removed].\nFindings:\nLeft femoral neck fracture.\nCoxa vāra.\nShortening: 12 "
         "mm\nConclusion: Garden III."
     )
     assert (case["films"], case["label"]["fracture"], len(case["covariates"]["radiologist"])) == (

@@ -21,7 +21,7 @@ def annotate(sources: Sequence[Source]) -> dict[Source, Annotation]:
         for name, fracture in classes.items()
     }
     return {
-        source: labelled(source, class_of[folder])
+        source: labelled(source, class_of[nearest])
         for source in (sources if class_of else ())
-        if (folder := next((folder for folder in source.path.parents if folder in class_of), None))
+        if (nearest := next((folder for folder in source.path.parents if folder in class_of), None))
     }

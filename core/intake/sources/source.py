@@ -1,6 +1,6 @@
 """One file to import, wherever it lies."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -17,7 +17,7 @@ class SourceLostError(CoxaError):
     """A server has stopped answering. That ends the import, which can go on later from where it was."""
 
 
-class Volume(Protocol):
+class Volume(Hashable, Protocol):
     def holds(self, path: Path) -> bool: ...
 
     def open(self, path: Path) -> AbstractContextManager[tuple[IO[bytes], int]]:
