@@ -10,6 +10,7 @@ from core.tables.table import Table, excerpt, line_error
 _MAX_TIME_CHARACTERS = 80
 _ZONE = r" ?(?P<half>[ap]m)? ?(?P<utc>z|utc|gmt)?(?:ces?t|uur|uhr|u|h)? ?(?P<offset>[+-]\d\d(?::?\d\d)?)?"
 _CLOCK = rf"(?P<hour>\d\d?)[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d)(?:[.,]\d+)?)?{_ZONE}"
+_DAY_NUMBER = re.compile(r"[34]\d{4}([.,]\d+)?")  # a spreadsheet's 43904.4 is not 4:39:04
 _PATTERNS = (
     re.compile(rf"(?:(?P<day>.{{6,}}?)[t ,:]+)?{_CLOCK}"),
     # DICOM's TM and DT. Spreadsheets drop the leading zero of a time.
@@ -23,10 +24,12 @@ _PATTERNS = (
 def times(table: Table, column: str) -> list[time | None]:
     """None for a date alone. So too for a column of midnights, which is how databases write dates."""
     table.require(column)
+    filled = [row.cells[column] for row in table.rows if not is_missing_quantity(row.cells[column])]
+    are_day_numbers = all(map(_DAY_NUMBER.fullmatch, filled))
     found: dict[str, time | None] = {}
     for row in table.rows:
         if (cell := row.cells[column]) not in found:
-            found[cell] = _time(cell)
+            found[cell] = None if are_day_numbers else _time(cell)
             if found[cell] is None and not (is_missing_quantity(cell) or has_date(cell)):
                 cause = f"'{excerpt(cell)}' in column {column} is not a time; write it as YYYY-MM-DD HH:MM"
                 raise line_error(table.name, row.line, cause)

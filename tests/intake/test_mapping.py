@@ -135,6 +135,11 @@ def test_times_are_read_as_people_write_them(source, cell, expected):
     assert times(read_table(table(source / "t.csv", ["id", "at"], ["a", cell])), "at") == [expected]
 
 
+def test_a_spreadsheets_day_numbers_are_not_taken_for_times(workspace, source):
+    with pytest.raises(CoxaError, match="in column acquired is not a time"):
+        only_case(workspace, source, {"id": "1", "acquired": "43904.40278"})
+
+
 @pytest.mark.parametrize(
     ("columns", "cause"),
     [
