@@ -1,34 +1,60 @@
-"""One transaction of an import. Its new cases are inserted a table at a time, in half the ORM's time."""
+"""One transaction of an import. Its new cases are checked and inserted together, not one by one."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from typing import Any
 
-from sqlalchemy import insert, inspect
+from sqlalchemy import insert, inspect, select
 from sqlalchemy.orm import ONETOMANY, InstrumentedAttribute, Session
 
 from core.intake.outcome import ImportOutcome
 from core.intake.register import Key, Register
+from core.pseudonyms import Pseudonyms
 from core.workspace import Workspace
 from db import Case, Patient
+from domain.records import IdentifierKind
 
 
 @contextmanager
 def registering(
-    workspace: Workspace, keys: Iterable[Key], patient_ids: Iterable[str], outcome: ImportOutcome
+    workspace: Workspace, keys: list[Key], patient_ids: list[str], outcome: ImportOutcome
 ) -> Iterator[Register]:
     with workspace.write() as session:
-        register = _BulkRegister(session, workspace.pseudonyms, keys, patient_ids)
+        register = _BulkRegister(session, _Remembering(workspace.pseudonyms.key), keys, patient_ids)
         yield register
         session.flush()
         _insert_cases(session, [case for case in register.held_back if case not in session])
     outcome.new_cases += register.cases_added
 
 
+@dataclass(frozen=True)
+class _Remembering(Pseudonyms):
+    """Scrubbing hashes every word of every report, and a batch's reports share most of theirs."""
+
+    known: dict[tuple[str, str], str] = field(default_factory=dict, repr=False, compare=False)
+
+    def digest(self, kind: str, value: str) -> str:
+        return self.known.get((kind, value)) or self.known.setdefault(
+            (kind, value), super().digest(kind, value)
+        )
+
+
 class _BulkRegister(Register):
-    def __init__(self, *arguments: Any) -> None:
-        super().__init__(*arguments)
+    def __init__(
+        self, session: Session, pseudonyms: Pseudonyms, keys: list[Key], patient_ids: list[str]
+    ) -> None:
+        super().__init__(session, pseudonyms, keys, patient_ids)
         self.held_back: list[Case] = []
+        likely = {
+            pseudonyms.code("case", f"{key.digest}/0")
+            for key in keys
+            if key.kind is not IdentifierKind.AWAITED_FILE
+        }
+        self._free = likely - set(session.scalars(select(Case.code).where(Case.code.in_(likely))))
+
+    def _is_taken(self, code: str) -> bool:
+        return code in self._new_codes if code in self._free else super()._is_taken(code)
 
     def create(self, seed: Key) -> Case:
         self.held_back.append(case := super().create(seed))
