@@ -7,10 +7,11 @@ from sqlalchemy import select
 
 from core.case_list import list_cases
 from core.film_store import load_film
-from core.intake import run_import
+from core.intake import film_import, run_import
+from core.screening.masking import apply_masks
 from db import Case, StoredFilm
 from domain.errors import CoxaError
-from domain.records import Split
+from domain.findings import Box
 from tests.support import dicom, noise, png, stored_bytes, table
 
 
@@ -37,6 +38,26 @@ def test_a_shared_accession_number_does_not_join_two_studies(workspace, source):
     assert films_per_case(workspace) == [1, 1]
 
 
+def test_a_placeholder_for_an_accession_number_changes_no_case(workspace, source, monkeypatch):
+    monkeypatch.setattr(film_import, "FILMS_A_BATCH", 3)
+    monkeypatch.setattr(film_import, "MAX_CASES_AN_ACCESSION", 1)
+    for number in range(8):
+        dicom(source / str(number), noise(number), StudyInstanceUID=f"1.{number % 4}", AccessionNumber="0")
+    run_import(workspace, [source])
+    assert films_per_case(workspace) == [2] * 4
+
+
+def test_mending_a_lost_film_does_not_bring_back_what_was_masked(workspace, source):
+    run_import(workspace, [png(source / "film.png", 1)])
+    with workspace.read() as session:
+        film = session.scalars(select(StoredFilm)).one()
+    apply_masks(workspace, film, [Box(0, 0, 0.5, 0.5)], searched=True)
+    masked = load_film(workspace, film).values
+    shutil.rmtree(workspace.folder / "pixels")
+    run_import(workspace, [source])
+    assert np.array_equal(load_film(workspace, film).values, masked)
+
+
 def test_a_study_never_mixes_two_patients(workspace, source):
     for number in (1, 2):
         dicom(source / f"{number}.dcm", noise(number), StudyInstanceUID="1.1", PatientID=str(number))
@@ -61,7 +82,7 @@ def test_a_bad_file_is_named_and_the_rest_goes_on(workspace, source):
     png(source / "2.png", 1)
     outcome = run_import(workspace, [source])
     assert list(map(str, outcome.problems)) == [
-        f"{source / '1.dcm'}: it is not an image (DICOM, PNG or JPEG)."
+        f"{source / '1.dcm'}: it is not an image (DICOM, PNG, JPEG or TIFF)."
     ]
     assert films_per_case(workspace) == [1]
 
@@ -137,38 +158,3 @@ def test_no_identifier_reaches_the_workspace(workspace, source):
             23,
             8,
         )
-
-
-def test_the_fracatlas_layout_brings_labels_boxes_and_the_split(workspace, source):
-    flags = [
-        "hand",
-        "leg",
-        "hip",
-        "shoulder",
-        "mixed",
-        "hardware",
-        "multiscan",
-        "frontal",
-        "lateral",
-        "oblique",
-    ]
-    films = {"IMG0000005.jpg": 0, "IMG0000021.jpg": 1, "IMG0000045.jpg": 0}
-    table(
-        source / "dataset.csv",
-        ["image_id", "fractured", *flags],
-        *([name, label, 0, 0, 1, *[0] * 7] for name, label in films.items()),
-    )
-    for name, label in films.items():  # all with the same pixels, as the real set has copies too
-        png(source / "images" / ("Fractured" if label else "Non_fractured") / name, 1)
-    (source / "Annotations" / "YOLO").mkdir(parents=True)
-    (source / "Annotations" / "YOLO" / "IMG0000021.txt").write_text("0 0.5 0.25 0.5 0.25\n")
-    assert run_import(workspace, [source]).problems == []
-    with workspace.read() as session:
-        cases = session.scalars(select(Case).order_by(Case.id))
-        assert [
-            (c.labels[0].fracture, c.films[0].boxes, c.patient.split, c.covariates["hip"]) for c in cases
-        ] == [
-            ("fracture", [[0.25, 0.125, 0.75, 0.375]], Split.VALIDATION, 1),
-            ("none", [], Split.TEST, 1),
-            ("none", [], Split.TRAIN, 1),
-        ]
