@@ -37,7 +37,7 @@ from core.prediction.scoring import score_model
 from core.prediction.stored_cases import predict_cases
 from core.report_training.planning import classifier_to_follow
 from core.report_training.testing import try_generator
-from core.screening import jobs as screening_jobs
+from core.screening import count_waiting, screen_waiting
 from core.summaries import jobs as summary_jobs
 from core.workspace import Workspace
 from core.writing.generator import is_generator, load_generator
@@ -137,10 +137,20 @@ def _import(workspace: Workspace, arguments: dict[str, Any], progress: Progress)
         if outcome.took_films:  # known ones too, which an import that was killed may have left unscreened
             enqueue(workspace, ScreenRequest())
             start_worker(workspace, ["screening"], wait_at_exit=True)
-    if outcome.took_films or outcome.dicom_reports or outcome.rows > outcome.rows_without_films:
+    has_news = outcome.took_films or outcome.dicom_reports or outcome.rows > outcome.rows_without_films
+    if has_news and not (outcome.took_films and count_waiting(workspace)):
         enqueue(workspace, PredictRequest())
     shown = [repaired(str(problem)) for problem in outcome.problems[:SHOWN_PROBLEMS]]
     return {"summary": outcome.summary(), "problems": shown, "listed": outcome.listed(with_names=False)}
+
+
+def _screen(workspace: Workspace, arguments: dict[str, Any], progress: Progress) -> dict[str, Any]:
+    """Prediction follows, so that the model sees the films as the reviewers will."""
+    screened = screen_waiting(workspace, progress)
+    if screened.films or screened.problems:
+        enqueue(workspace, PredictRequest())
+        start_worker(workspace, ["cases"], wait_at_exit=True)
+    return {"summary": screened.summary(), "problems": screened.problems}
 
 
 def _predict(workspace: Workspace, arguments: dict[str, Any], progress: Progress) -> dict[str, Any]:
@@ -210,5 +220,5 @@ HANDLERS: dict[JobKind, Callable[[Workspace, dict[str, Any], _Reporter], dict[st
     JobKind.TRAIN_CHECK: checking_jobs.train,
     JobKind.TRAIN_SUMMARIES: summary_jobs.train,
     JobKind.SUMMARISE: summary_jobs.summarise,
-    JobKind.SCREEN: screening_jobs.screen,
+    JobKind.SCREEN: _screen,
 }

@@ -61,6 +61,7 @@ class StudyState(StrEnum):
 class JobState(StrEnum):
     WAITING = "waiting"
     RUNNING = "running"
+    PAUSED = "paused"
     DONE = "done"
     FAILED = "failed"
     CANCELLED = "cancelled"

@@ -42,14 +42,15 @@ def predict_files(
 
     def prepare(headers: dict[Path, Header]) -> tuple[_Files, Examination]:
         synthetic = all(header.synthetic for header in headers.values())
-        model, files, pictures = choice.for_case(synthetic=synthetic), _Files(), []
+        model, files, pictures, sides = choice.for_case(synthetic=synthetic), _Files(), [], []
         for path in headers:
             try:
-                pictures.append(model_picture(read_radiograph(path).film, model.card.backbone.input_side))
+                for film in read_radiograph(path).films:
+                    pictures.append(model_picture(film, model.card.backbone.input_side))
+                    sides.append(header_side(headers[path].fields))
                 files.read.append(path)
             except CoxaError as error:
                 files.faults[path] = str(error)
-        sides = [header_side(headers[path].fields) for path in files.read]
         return files, Examination(model, [*pictures, *[None] * len(files.faults)], sides, synthetic)
 
     assessed = assess_each(map_ahead(prepare, cases.values()), choice.candidates())

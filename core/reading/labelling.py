@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from core.parallel import batched
 from core.reading.site import read_stored, reader_version, site_reader
-from core.reports.reader import Reading
+from core.reports.reader import Reader, Reading
 from core.reports.sections import fell_through
 from core.workspace import Workspace
 from db import Case, Label, ReadingCheck, StoredReading, Text
@@ -41,7 +41,15 @@ def count_unread(workspace: Workspace) -> int:
         return session.execute(unread.with_only_columns(func.count())).scalar_one()
 
 
-def label_from_reports(workspace: Workspace, progress: Progress = silent) -> Counter[str]:
+def read_columns(reader: Reader, report: str) -> dict[str, Any]:
+    reading = read_stored(reader, report)
+    fell = fell_through(reading.text, reader.headers) is not None
+    return {"fell_through": fell} | as_columns(statement_of(reading))
+
+
+def label_from_reports(
+    workspace: Workspace, progress: Progress = silent, read_ahead: Mapping[str, dict[str, Any]] = {}
+) -> Counter[str]:
     """Reads the reports that this reader has not. Returns how many gave each outcome."""
     reader, outcomes = site_reader(workspace.folder), Counter[str]()
     version = reader_version(reader.headers)
@@ -52,13 +60,9 @@ def label_from_reports(workspace: Workspace, progress: Progress = silent) -> Cou
             reports = session.execute(select(Text.id, Text.case_id, Text.body).where(Text.id.in_(ids))).all()
         rows = []
         for report in reports:
-            reading = read_stored(reader, report.body)
-            fell = fell_through(reading.text, reader.headers) is not None
-            rows.append(
-                {"text_id": report.id, "reader": version, "fell_through": fell}
-                | as_columns(statement_of(reading))
-            )
-            outcomes["uncertain" if reading.uncertain else reading.findings.fracture] += 1
+            read = read_ahead.get(report.body) or read_columns(reader, report.body)
+            rows.append({"text_id": report.id, "reader": version} | read)
+            outcomes["uncertain" if read["uncertain"] else read["fracture"]] += 1
         with workspace.write() as session:
             session.execute(delete(StoredReading).where(StoredReading.text_id.in_(ids)))
             session.execute(insert(StoredReading), rows)

@@ -1,17 +1,9 @@
-from typing import Any
-
 from core.jobs import JobKind, ScreenRequest, enqueue, has_unfinished_jobs
-from core.screening.waiting import count_waiting, screen_waiting
+from core.screening.waiting import count_waiting
 from core.workspace import Workspace
-from domain.progress import Progress
 
 
 def queue_screening(workspace: Workspace) -> None:
     """If films wait and no job is on its way to them, as after an upgrade or a cancelled import."""
     if count_waiting(workspace) and not has_unfinished_jobs(workspace, [JobKind.SCREEN]):
         enqueue(workspace, ScreenRequest())
-
-
-def screen(workspace: Workspace, arguments: dict[str, Any], progress: Progress) -> dict[str, Any]:
-    screened = screen_waiting(workspace, progress)
-    return {"summary": screened.summary(), "problems": screened.problems}
