@@ -59,9 +59,7 @@ def run(scratch: Path, workspace: Workspace, minutes: int) -> None:
             for minute in range(1, minutes + 1):
                 start = time.perf_counter()
                 while time.perf_counter() < start + 60:
-                    if not jobs.has_unfinished_jobs(
-                        workspace, jobs.LANES["cases"]
-                    ):  # each brings a prediction job
+                    if not jobs.has_unfinished_jobs(workspace):  # a screening and a prediction follow each
                         shutil.rmtree(scratch / "new", ignore_errors=True)
                         new = shifted_copies(
                             film, scratch / "new", FILMS_AN_IMPORT, first=imports * FILMS_AN_IMPORT
