@@ -30,6 +30,8 @@ class TextKind(StrEnum):
     GENERATED = "generated"
     CORRECTED = "corrected"  # a generated report, as a reviewer rewrote it
     OUTSIDE = "outside"  # another system's output from a table, or a generator's raw output
+    SUMMARY = "summary"
+    WEAK_TARGET = "weak target"  # a teacher's lay summary, for a summariser to learn from
     SHOWN = "shown"  # any of these, formatted and frozen for a study
 
 

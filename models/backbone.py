@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -9,8 +10,9 @@ from pydantic import BaseModel
 from domain.errors import CoxaError
 
 STRIDE = 16  # pixels of input to one cell of features
-WEIGHTS = "model.safetensors"
-FILES = ("config.json", WEIGHTS)
+CONFIG, WEIGHTS, TOKENIZER = "config.json", "model.safetensors", "tokenizer.json"
+FILES = (CONFIG, WEIGHTS)
+LANGUAGE_FILES = (CONFIG, TOKENIZER, "*.safetensors")
 FOLDER_VARIABLE = "COXA_BACKBONES"
 
 
@@ -31,34 +33,40 @@ class Backbone(BaseModel, frozen=True):
         return folder
 
 
-def _locate(name: str) -> Path:
+def language_model_folder(name: str) -> Path:
+    """Of a transformers model, whose weights may be in several files."""
+    return _locate(name, LANGUAGE_FILES, ("*.json", "*.jinja", "model*.safetensors"))
+
+
+def _locate(name: str, needed: Sequence[str] = FILES, wanted: Sequence[str] = FILES) -> Path:
     folder = Path(name)
     if not folder.is_dir() and (collection := os.environ.get(FOLDER_VARIABLE)):
         folder = Path(collection, folder.name)
     elif not folder.is_dir():
-        folder = _download(name)
-    if not all((folder / file).is_file() for file in FILES):
-        raise CoxaError(f"The backbone's folder {folder} must hold {' and '.join(FILES)}.")
+        folder = _download(name, needed, wanted)
+    if not _holds(folder, needed):
+        raise CoxaError(f"The backbone's folder {folder} must hold {' and '.join(needed)}.")
     return folder
 
 
-def _download(name: str) -> Path:
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+def _holds(folder: Path, patterns: Sequence[str]) -> bool:
+    return all(any(folder.glob(pattern)) for pattern in patterns)
+
+
+def _download(name: str, needed: Sequence[str], wanted: Sequence[str]) -> Path:
+    from huggingface_hub import snapshot_download, try_to_load_from_cache
 
     try:
         # Even a cached file would be checked online, and nothing should leave the machine unasked.
-        paths = [
-            cached
-            if isinstance(cached := try_to_load_from_cache(name, file), str)
-            else hf_hub_download(name, file)
-            for file in FILES
-        ]
+        cached = try_to_load_from_cache(name, CONFIG)
+        if isinstance(cached, str) and _holds(Path(cached).parent, needed):
+            return Path(cached).parent
+        return Path(snapshot_download(name, allow_patterns=list(wanted)))
     except Exception as error:  # the hub's and its HTTP client's errors share no base class
         raise CoxaError(
             f"The backbone {name} could not be downloaded from Hugging Face: check the name and the "
             f"connection, or put it in the folder that {FOLDER_VARIABLE} names."
         ) from error
-    return Path(paths[-1]).parent
 
 
 def _checksum(folder: Path) -> str:

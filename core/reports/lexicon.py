@@ -63,8 +63,13 @@ class Lexicon:
 
 @cache
 def default_lexicon() -> Lexicon:
+    return make_lexicon(listed_phrases())
+
+
+def make_lexicon(phrases: Iterable[tuple[Cue, ReportLanguage, str]]) -> Lexicon:
+    """A phrase that is listed twice keeps its first meaning."""
     skipped = listed_words("skipped")
-    entries = [Entry(cue, language, tokens(phrase)) for cue, language, phrase in listed_phrases()]
+    entries = [Entry(cue, language, tokens(phrase)) for cue, language, phrase in phrases]
     cues: Phrases[Meanings] = Phrases()
     by_phrase: dict[tuple[str, ...], Meanings] = defaultdict(dict)
     for cue, language, keys in entries:
@@ -86,7 +91,7 @@ def listed_phrases() -> Iterator[tuple[Cue, ReportLanguage, str]]:
         for role, by_value in read_data("triggers").items()
         for value, table in by_value.items()
     ]
-    for name in ("fractures", "anatomy", "other_findings", "chest", "stroke"):
+    for name in ("fractures", "anatomy", "other_findings", "stroke"):
         data = read_data(name)
         for key, table in data.items():
             identity = table.get("same_as", key)

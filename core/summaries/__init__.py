@@ -1,0 +1,1 @@
+"""Summaries of a report for patients and for clinicians, each checked against the report."""

@@ -35,7 +35,7 @@ def warnings(picks: Sequence[Pick], protocol: Protocol, *, copies: int) -> Itera
         return
     yield from _shortfalls(picks, protocol)
     if protocol.preset in SUMMARY_PRESETS and any(arm.source == MODEL for arm in protocol.arms):
-        yield "Coxa's generated report is not a summary. To study summaries, add them from a table."
+        yield "Coxa's generated report is not a summary. The source of its summaries is 'coxa lay summary'."
     if copies:
         yield f"Flagged as copies of reports that a model may have learnt: {counted(copies, 'item')}."
     written = (pick.case.texts[arm.source] for pick in picks for arm in pick.arms if arm.source != ORIGINAL)

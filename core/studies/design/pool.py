@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from sqlalchemy import Row, select
@@ -17,10 +17,14 @@ from core.reports.sections import Headers
 from core.stats.similarity import plain_words
 from core.studies.design.formatting import frozen
 from core.studies.protocol import MODEL, ORIGINAL, Design, Formatting, Protocol
+from core.summaries import composer
+from core.summaries.stored import newest_summaries, summarisable_reports
+from core.summaries.summary import composed_text
 from db import Case, Label, Patient, Prediction, StoredFilm, Text
 from db.queries import current_prediction_id
 from domain.findings import FractureType, Language
 from domain.records import LEARNT_FROM, TextKind
+from domain.summaries import COMPOSER, SUMMARY_SOURCES, Level
 from domain.wording import bare
 
 
@@ -29,9 +33,13 @@ class Source:
     writer: str
     version: str
     language: Language | None
-    body: str
+    written: str | Callable[[], str]  # a summary is composed only if it is drawn
     formatting: Formatting
     headers: Headers | None = None  # the site's
+
+    @cached_property
+    def body(self) -> str:
+        return self.written() if callable(self.written) else self.written
 
     @cached_property
     def formatted(self) -> str:
@@ -93,6 +101,11 @@ def gather_pool(
     for source in _sources(protocol):
         name = {ORIGINAL: "original report", MODEL: "generated report"}.get(source, f"text from '{source}'")
         keep(f"no {name}", lambda case, source=source: source in case.texts)  # type: ignore[misc]
+    for source in SUMMARY_SOURCES.keys() & _sources(protocol):
+        keep(
+            "the patient may have served in training the summariser",
+            lambda case, source=source: not case.maybe_learnt or case.texts[source].writer == COMPOSER,  # type: ignore[misc]
+        )
     if not protocol.sampling.templates and MODEL in _sources(protocol):
         keep(
             "the generated report is template-written", lambda case: case.texts[MODEL].writer != writer.WRITER
@@ -189,6 +202,10 @@ def _texts(session: Session, protocol: Protocol, headers: Headers) -> dict[int, 
             query = query.where(Text.kind == TextKind.ORIGINAL)
         elif source == MODEL:
             continue
+        elif source in SUMMARY_SOURCES:
+            for case_id, summary in _summaries(session, SUMMARY_SOURCES[source], protocol, headers):
+                texts[case_id][source] = summary
+            continue
         else:
             writers = session.scalars(select(Text.writer).filter_by(kind=TextKind.OUTSIDE).distinct())
             spellings = [name for name in writers if bare(name) == bare(source)]
@@ -199,3 +216,17 @@ def _texts(session: Session, protocol: Protocol, headers: Headers) -> dict[int, 
                     text_writer, version, language, body, protocol.show.formatting, headers
                 )
     return texts
+
+
+def _summaries(
+    session: Session, level: Level, protocol: Protocol, headers: Headers
+) -> Iterator[tuple[int, Source]]:
+    """By case, as the review page shows them."""
+    reader, shown = Reader(headers=headers), (protocol.show.formatting, headers)
+    stored = newest_summaries(session, level, summarisable_reports().with_only_columns(Text.id))
+    for report in session.scalars(summarisable_reports()):
+        if text := stored[report.id].text if report.id in stored else None:
+            yield report.case_id, Source(text.writer, text.version, text.language, text.body, *shown)
+        elif report.body.strip():
+            compose = partial(composed_text, report.body, level, reader)
+            yield report.case_id, Source(COMPOSER, composer.VERSION, report.language, compose, *shown)

@@ -110,11 +110,12 @@ function connect(root, shown, leave) {
     byPointer = false;
     if (event.repeat || root.leaving) return;
     if (key === "escape") target.blur();
+    else if (!form.offsetParent && !["n", "p", "s"].includes(key)) return; // the summaries cover the rating
     else if (key === "enter" && (modified || !target.matches("textarea, button, a"))) form.requestSubmit();
     else if (typing || modified || (target.type === "radio" && event.key.startsWith("Arrow"))) return;
     else if (key === "arrowup" || key === "arrowdown") pointAt(current + (key === "arrowup" ? -1 : 1));
     else if (key === "c") form.querySelector("textarea").focus();
-    else if (["n", "p", "g"].includes(key)) root.querySelector(`[data-key=${key}]`)?.click();
+    else if (["n", "p", "g", "s"].includes(key)) root.querySelector(`[data-key=${key}]`)?.click();
     else if (/^\d$/.test(key)) rate(scales[current]?.querySelector(`[value="${key}"]`));
     else return;
     event.preventDefault();

@@ -1,0 +1,1 @@
+"""Summarising with T5, and the chat models that teach it."""
