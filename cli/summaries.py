@@ -146,7 +146,7 @@ def summaries(
     workspace: WorkspaceOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Fine-tune a T5 on impressions, then on a teacher's lay summaries, and test it. Run again, it resumes."""
+    """Fine-tune a T5 on impressions, then on a teacher's lay summaries. Run again, it resumes."""
     from core.model_folders import new_name
     from core.summaries.corpus import gather_corpus
     from core.summaries.teachers import choose_teacher

@@ -7,7 +7,7 @@ _WORD = re.compile(r"[^\W_]+(?:['\u2019.,][^\W_]+)*")
 _SENTENCE_END = re.compile(r"[.!?]+[\u201d\")]*(?:\s+|$)|\n")
 _SILENT_ENDING = re.compile(r"(?:(?<![^aeiouyl]l)es?|(?<![td])(?<![^aeiouyl]l)ed)$")
 _SOUNDED_ENDING = re.compile(r"(?:[cgsxz]|[cs]h)es$")
-_TWO_VOWELS = re.compile(r"(?<![cst])i[ao]|(?<![qg])ua|eo(?!n|p)|[aeiouy]ing|(?<=r)ea$")
+_TWO_VOWELS = re.compile(r"(?<![clst])i[ao]|(?<![qg])ua|eo(?!n|p)|[aeiouy]ing|(?<=r)ea$")
 
 
 def flesch_kincaid_grade(text: str) -> float | None:

@@ -7,7 +7,8 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from core.reading.site import site_reader
-from core.summaries.check import Fault, check
+from core.summaries.check import check
+from core.summaries.faults import Fault
 from core.summaries.source import Source
 from core.summaries.stored import as_row, newest_summaries
 from core.summaries.summary import Summary, composed, traced

@@ -1,14 +1,14 @@
-"""Summaries without a model: the lay one from the glossary, the expert one from the report's own sentences."""
+"""Summaries without a model: the lay one from the glossary, the expert one in the report's own words."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from core.reports.reading import Span
 from core.reports.sections import NARRATIVE, SectionKind
 from core.summaries.check import compare
-from core.summaries.facts import Certainty, Fact, Sentence
+from core.summaries.facts import Certainty, Fact, Link, Sentence
 from core.summaries.glossary import Kind
-from core.summaries.sentences import read_sentences
+from core.summaries.implied_sides import with_sides
 from core.summaries.source import Source
 from core.summaries.wording import Wording
 from domain.findings import FractureType, Language
@@ -44,16 +44,22 @@ def verbatim(sentence: Sentence) -> Line:
 
 def simplified(source: Source, wording: Wording) -> Iterator[tuple[Sentence, list[str]]]:
     """Each sentence that is to be told, with its lay sentences; with none if it must be quoted."""
-    has_break = False
-    for sentence in source.told:
-        has_break |= any(fact.term.is_a("fracture") and fact.certainty.asserts for fact in sentence.facts)
+    follows_a_break = is_certain = False
+    for sentence, facts in with_sides(source):
+        if is_certain and len(facts) > 1 and _is_the_same_break(facts[0]):
+            facts = facts[1:]
+        follows_a_break = follows_a_break and _only_describes(sentence)
+        follows_a_break |= any(
+            fact.term.is_a("fracture") and fact.certainty.asserts for fact in sentence.facts
+        )
+        is_certain = any(f.is_new_hip_break and f.certainty is Certainty.PRESENT for f in sentence.facts)
         is_safe = (
             sentence.is_understood
             and _agrees_with_the_reader(sentence, source)
-            and all(_has_a_subject(fact, has_break=has_break) for fact in sentence.facts)
+            and all(_has_a_subject(fact, follows_a_break=follows_a_break) for fact in sentence.facts)
         )
-        texts = list(wording.sentences(sentence.facts)) if is_safe else []
-        yield sentence, texts if texts and _reads_back(sentence, texts) else []
+        texts = list(wording.sentences(facts)) if is_safe else []
+        yield sentence, texts if texts and _reads_back(sentence, facts, texts) else []
 
 
 def _lay_lines(source: Source, wording: Wording) -> list[Line]:
@@ -71,64 +77,70 @@ def _lay_lines(source: Source, wording: Wording) -> list[Line]:
 
 def _repeats(sentence: Sentence, lines: Sequence[Line], other: Sentence, its_lines: Sequence[Line]) -> bool:
     """Never a sentence such as "Displaced.", which is about whatever came just before it."""
-    stands_alone = lines[0].quoted or any(fact.term.kind is not Kind.FEATURE for fact in sentence.facts)
-    is_elsewhere = sentence.section != other.section
-    return (
-        stands_alone and is_elsewhere and {line.text for line in lines} <= {line.text for line in its_lines}
+    if sentence.section is other.section or (_only_describes(sentence) and not lines[0].quoted):
+        return False
+    return {line.text for line in lines} <= {line.text for line in its_lines}
+
+
+def _only_describes(sentence: Sentence) -> bool:
+    return bool(sentence.facts) and all(
+        fact.term.kind in (Kind.FEATURE, Kind.GRADE) for fact in sentence.facts
     )
 
 
-def _has_a_subject(fact: Fact, *, has_break: bool) -> bool:
+def _is_the_same_break(fact: Fact) -> bool:
+    """ "The fracture is displaced" tells of no second one."""
+    is_bare = not (fact.side or fact.places or fact.adjectives or fact.asides or fact.sizes)
+    return (
+        fact.term.id == "fracture"
+        and fact.certainty is Certainty.PRESENT
+        and fact.link is Link.NONE
+        and is_bare
+    )
+
+
+def _has_a_subject(fact: Fact, *, follows_a_break: bool) -> bool:
+    """ "The fragments are displaced" is about the break before it. "The patient is rotated" is not."""
     if fact.term.kind is not Kind.FEATURE:
-        return fact.term.kind is not Kind.CLAIM
-    is_of_a_break = fact.term.subject in ("pieces", "broken_bone")
-    return fact.certainty is not Certainty.SUPPOSED and (has_break or bool(fact.owner) or not is_of_a_break)
+        return True
+    if fact.certainty is Certainty.SUPPOSED:
+        return False
+    if fact.owner or fact.term.subject not in ("pieces", "broken_bone"):
+        return True
+    return follows_a_break and not fact.term.is_a("rotated") and all(site.is_a("hip") for site in fact.sites)
 
 
 def _agrees_with_the_reader(sentence: Sentence, source: Source) -> bool:
-    """The reader weighs the whole report, and knows more ways than the glossary to dismiss or doubt a break."""
+    """The reader weighs the whole report, and knows more ways to dismiss or doubt a break."""
     reading = source.reading
     if sentence.section.kind not in NARRATIVE:
         return not any(fact.is_abnormal for fact in sentence.facts)
-    breaks = _hip_breaks(sentence.facts)
-    new = [fact for fact in breaks if not fact.is_old]
-    if not new:
-        is_overlooked = reading.findings.fracture.is_fracture and all(
-            f.is_old for f in _hip_breaks(source.facts)
-        )
-        evidence = reading.evidence["fracture"]
-        return not (
-            is_overlooked and any(sentence.span.start <= each.start < sentence.span.end for each in evidence)
-        )
-    if reading.findings.fracture is FractureType.NONE:
-        return False
-    return not reading.uncertain or any(fact.certainty.is_doubt for fact in new)
+    if new := [fact for fact in sentence.facts if fact.is_new_hip_break]:
+        is_doubted = any(fact.certainty.is_doubt for fact in new)
+        return reading.findings.fracture is not FractureType.NONE and (is_doubted or not reading.uncertain)
+    is_evidence = any(
+        sentence.span.start <= each.start < sentence.span.end for each in reading.evidence["fracture"]
+    )
+    return not (reading.findings.fracture.is_fracture and is_evidence) or any(
+        f.is_new_hip_break for f in source.facts
+    )
 
 
-def _hip_breaks(facts: Sequence[Fact]) -> list[Fact]:
-    return [
-        fact
-        for fact in facts
-        if fact.term.is_a("fracture", "cortical_break") and fact.certainty.asserts
-        if not fact.sites or any(site.is_a("hip", "pelvis") for site in fact.sites)
-    ]
-
-
-def _reads_back(sentence: Sentence, texts: Sequence[str]) -> bool:
-    return not compare([sentence], read_sentences(" ".join(texts)), [sentence])
+def _reads_back(sentence: Sentence, facts: list[Fact], texts: Sequence[str]) -> bool:
+    meant = replace(sentence, facts=facts, sides=sentence.sides.union(*(fact.sides for fact in facts)))
+    return not compare([meant], " ".join(texts), [meant])
 
 
 def _expert_lines(source: Source) -> list[Line]:
     """The conclusion and the advice, after any sentence of the findings that they do not cover."""
     closing = [each for each in source.told if each.section.kind is not SectionKind.FINDINGS]
-    uncovered = {fault.sentence for fault in compare(source.told, closing, source.sentences)}
+    uncovered = {
+        fault.sentence
+        for fault in compare(source.told, as_text(list(map(verbatim, closing))), source.sentences)
+    }
     chosen, is_kept = [], False
     for sentence in source.told:
-        describes = (
-            is_kept
-            and bool(sentence.facts)
-            and all(f.term.kind in (Kind.FEATURE, Kind.GRADE) for f in sentence.facts)
-        )
+        describes = is_kept and _only_describes(sentence)
         is_kept = sentence in closing or sentence.text in uncovered or describes or not sentence.is_understood
         is_kept |= not closing and any(
             fact.term.is_a("fracture", "injury", "abnormality") for fact in sentence.facts

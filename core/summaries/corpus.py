@@ -1,4 +1,4 @@
-"""The reports that a summariser learns from and is tested on. No findings text is in two parts of the split."""
+"""The reports that a summariser learns from and is tested on. No findings are in two parts of the split."""
 
 import hashlib
 from collections import Counter
@@ -126,7 +126,7 @@ def _reports(
         findings, impression = map(source.section, (SectionKind.FINDINGS, SectionKind.CONCLUSION))
         if not (findings and impression):
             left_out["too long, or without findings or a conclusion"] += 1
-        elif source.reading.language not in (None, *Language):
+        elif source.is_german:
             left_out["in German"] += 1
         else:
             by_findings = _TWENTIETHS[int(digest_of(findings)[:8], 16) % len(_TWENTIETHS)]

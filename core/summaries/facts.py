@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from core.reports.reading import Span
@@ -11,7 +12,11 @@ from core.summaries.glossary import Kind, Term
 from domain.findings import Side
 
 OPPOSITE = "opposite"  # beside the values of Side
-SIDES = {Side.LEFT: {Side.LEFT}, Side.RIGHT: {Side.RIGHT}, Side.BOTH: {Side.LEFT, Side.RIGHT}}
+SIDES: dict[str | None, set[Side]] = {
+    Side.LEFT: {Side.LEFT},
+    Side.RIGHT: {Side.RIGHT},
+    Side.BOTH: {Side.LEFT, Side.RIGHT},
+}
 
 
 class Certainty(StrEnum):
@@ -72,7 +77,7 @@ class Fact:
 
     @property
     def sides(self) -> set[Side]:
-        return SIDES.get(self.side, set())  # type: ignore[arg-type]
+        return SIDES.get(self.side, set())
 
     @property
     def sites(self) -> list[Term]:
@@ -87,12 +92,23 @@ class Fact:
         return self.has("old", "unhealed")
 
     @property
+    def is_new_hip_break(self) -> bool:
+        """As the report reader counts them."""
+        is_near = not self.sites or any(site.is_a("hip", "pelvis") for site in self.sites)
+        return (
+            self.term.is_a("fracture", "cortical_break")
+            and self.certainty.asserts
+            and is_near
+            and not self.is_old
+        )
+
+    @property
     def is_abnormal(self) -> bool:
         is_observed = self.term.kind in (Kind.FINDING, Kind.STATE)
         return is_observed and self.certainty.asserts and not self.term.is_a("normal")
 
 
-@dataclass
+@dataclass(eq=False)
 class Sentence:
     text: str
     span: Span
@@ -106,4 +122,9 @@ class Sentence:
     gives_a_cause: bool
 
     def is_quoted_in(self, text: str) -> bool:
-        return f" {' '.join(plain_words(self.text))} " in f" {' '.join(plain_words(text))} "
+        return _spaced(self.text) in _spaced(text)
+
+
+@lru_cache(maxsize=1024)
+def _spaced(text: str) -> str:
+    return f" {' '.join(plain_words(text))} "

@@ -1,7 +1,7 @@
 """The terms that summaries are made of, and a lexicon that reads them in technical and lay words alike."""
 
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 from functools import cache, cached_property
@@ -44,13 +44,13 @@ class Term:
 
     id: str
     kind: Kind
-    lay: tuple[str, ...] = ()
-    adverb: tuple[str, ...] = ()
+    lay: Sequence[str] = ()
+    adverb: Sequence[str] = ()
     parent: str | None = None
     means: str | None = None
     denies: str | None = None
     implies: str | None = None
-    sign_of: tuple[str, ...] = ()
+    sign_of: Sequence[str] = ()
     at: Mapping[str, str] = field(default_factory=dict)
     home: str | None = None
     subject: str = "pieces"
@@ -102,8 +102,8 @@ def terms() -> dict[str, Term]:
     }
     for kind, name, table in _entries():
         fields = {"parent": _readers_entry(name).get("parent")} | table
-        own = {key: value for key, value in fields.items() if key in Term.__dataclass_fields__}
-        found[name] = Term(name, kind, **{k: tuple(v) if isinstance(v, list) else v for k, v in own.items()})
+        own: dict[str, Any] = {key: fields[key] for key in fields.keys() & Term.__dataclass_fields__}
+        found[name] = Term(name, kind, **own)
     return found
 
 

@@ -13,7 +13,9 @@ from core.summaries.statements import is_a, kind_of
 _TIES = {Role.PREPOSITION, Role.BECAUSE}
 
 
-def relate(facts: dict[Hit, Fact], hits: Sequence[Hit], parsed: Parse, *, is_first: bool) -> bool:
+def relate(
+    facts: dict[Hit, Fact], hits: Sequence[Hit], parsed: Parse, *, is_first: bool, is_advice: bool
+) -> bool:
     anchors = [hit for hit, fact in facts.items() if fact.term.kind not in (Kind.FEATURE, Kind.GRADE)]
     findings = [facts[hit] for hit in anchors]
     if not facts:
@@ -31,8 +33,9 @@ def relate(facts: dict[Hit, Fact], hits: Sequence[Hit], parsed: Parse, *, is_fir
         )
     for hit, fact in facts.items():
         _doubt_an_old_one(hit, fact, hits, parsed)
+    _drop_repeated_implants(facts)
     return (
-        _advise(findings, hits, parsed)
+        _advise(findings, hits, parsed, is_headed=is_advice)
         and all(_is_plain(hit, fact, parsed) for hit, fact in facts.items())
         and any(is_a(hit, "cause") for hit in hits) == any(fact.link is Link.CAUSE for fact in findings)
     )
@@ -59,11 +62,15 @@ def _follow(earlier: Fact, later: Fact) -> None:
     if later.link is Link.OR and earlier.certainty is Certainty.PRESENT and earlier.is_abnormal:
         earlier.certainty = Certainty.POSSIBLE  # "scarring or atelectasis" states neither
         later.certainty = Certainty.POSSIBLE if later.certainty is Certainty.PRESENT else later.certainty
-    if later.term.kind is Kind.STATE and not later.places and not later.side:
+    if (
+        later.term.kind is Kind.STATE
+        and not later.side
+        and all(p.term.is_a("position") for p in later.places)
+    ):
         if earlier.term.kind is Kind.STATE or earlier.term.is_a("calcification"):
             later.places, later.side = earlier.places, earlier.side
         elif earlier.term.is_a("implant") and earlier.certainty is Certainty.PRESENT:
-            later.owner = earlier
+            later.owner, later.places = earlier, []
     elif not later.side and earlier.is_abnormal and later.term.id in earlier.term.sign_of:
         later.side = earlier.side
         later.places = [place._replace(side=earlier.side) for place in later.places]
@@ -89,8 +96,20 @@ def _join_break_and_implant(earlier: Fact, later: Fact, between: Sequence[Hit]) 
         broken.adjectives.append(terms()["treated"])
 
 
-def _advise(findings: Sequence[Fact], hits: Sequence[Hit], parsed: Parse) -> bool:
-    """A test is advice only where the sentence says so, and only advice has a condition or an aim."""
+def _drop_repeated_implants(facts: dict[Hit, Fact]) -> None:
+    """ "The stem of the prosthesis" is one implant."""
+    owners = {fact.owner for fact in facts.values()}
+    for hit, fact in list(facts.items()):
+        is_bare = fact.term.is_a("implant") and not (
+            fact.side or fact.places or fact.adjectives or fact in owners
+        )
+        twins = (each for each in facts.values() if each is not fact and each.term is fact.term)
+        if is_bare and any(each.certainty is fact.certainty for each in twins):
+            del facts[hit]
+
+
+def _advise(findings: Sequence[Fact], hits: Sequence[Hit], parsed: Parse, *, is_headed: bool) -> bool:
+    """A test is advice only where the report says so, and only advice has a condition or an aim."""
     steps = [fact for fact in findings if fact.term.kind is Kind.STEP]
     conditions = [
         term for hit in hits if hit.role is Role.HYPOTHETICAL and (term := term_of(hit)) and term.lay
@@ -99,7 +118,8 @@ def _advise(findings: Sequence[Fact], hits: Sequence[Hit], parsed: Parse) -> boo
     is_urged = any(is_a(hit, "advised") for hit in hits)
     is_done = any((parsed.words.keys[hit.start],) in word_lists("doubtful", "past") for hit in hits)
     has_aim = any(is_a(hit, "to_check", "to_be_sure") for hit in hits)
-    is_advice = is_option or is_urged or conditions or has_aim
+    is_suggested = any(is_headed or step.certainty.is_doubt for step in steps)
+    is_advice = is_option or is_urged or conditions or has_aim or is_suggested
     if not steps or not is_advice:
         return not (steps or is_advice)
     if is_done or any(step.certainty.is_denial for step in steps):
@@ -132,6 +152,10 @@ def _is_plain(hit: Hit, fact: Fact, parsed: Parse) -> bool:
         of_a_break = fact.owner.term.is_a("fracture", "cortical_break", "gap")
         if (parsed.words.keys[hit.start],) in word_lists("doubtful", "after_a_break"):
             return not of_a_break  # a stable fracture is one that will not shift
+        if (fact.owner.link is Link.CAUSE and not parsed.marks[hit.start]) or (
+            fact.owner.certainty.is_doubt and not parsed.marks[hit.start]
+        ):
+            return False  # it was seen, whatever it is put down to
         if fact.owner.certainty.is_denial:
             return is_denied
         return of_a_break or term.subject in ("this", "position")

@@ -5,11 +5,11 @@ from functools import partial
 
 import numpy as np
 
-from core.documents import Block, Chart, Document, Drawing, Paragraph, Table, colour, to_text
+from core.documents import Block, Cell, Chart, Document, Drawing, Paragraph, Table, colour, to_text
 from core.stats.intervals import Estimate, proportion
 from core.stats.similarity import corpus_scores, plain_words
-from core.summaries.check import Change
 from core.summaries.corpus import Report
+from core.summaries.faults import Change
 from core.summaries.summariser import Summariser, SummariserCard
 from core.summaries.testing import Trial
 from domain.summaries import Level
@@ -95,20 +95,14 @@ def _overlap(trial: Trial) -> Table:
 
 
 def _faults(trial: Trial) -> Table:
-    shown = [trial.shown[level] for level in Level]
-    rows = [
-        (
-            "Any: replaced by the composed summary",
-            *(share([bool(each.faults) for each in some]) for some in shown),
-        )
-    ]
-    rows += [
-        (
-            change.capitalize(),
-            *(share([any(f.change is change for f in each.faults) for each in some]) for some in shown),
-        )
-        for change in Change
-    ]
+    def having(*changes: Change) -> list[Estimate]:
+        return [
+            share([any(fault.change in changes for fault in each.faults) for each in trial.shown[level]])
+            for level in Level
+        ]
+
+    rows: list[list[Cell]] = [["Any: replaced by the composed summary", *having(*Change)]]
+    rows += [[change.capitalize(), *having(change)] for change in Change]
     note = "Shares of the test reports. These are the check's own counts, and no measure of what it misses."
     return Table(
         "Faults in the model's summaries", ("Fault", *(level.capitalize() for level in Level)), rows, note, 3

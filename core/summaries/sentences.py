@@ -20,6 +20,7 @@ from core.summaries.statements import is_a, kind_of, read_statement
 _SIGNS = re.compile(
     r"[<>=%\u00b0\u00b1\u2264\u2265~\u2190-\u2193]|(?<!\S)-(?=\s*$)|\+\s*$"
 )  # no word stands for them
+_ADVICE = re.compile("recommend|advi|plan|follow|addend|aanbevel|beleid|empfehl|pro[cz]edere", re.IGNORECASE)
 _EDGES = " \t\r\n.;\u201d\u2022*-\u2013"
 _TOO_ROUGH = (Role.FEATURE, Role.LIMITED, Role.QUESTIONED)  # the reader's cues that have no term
 
@@ -34,6 +35,10 @@ def read_sentences(text: str, sections: Sequence[Section] | None = None) -> list
         for passage in parsed.passages
         for part, span in _parts(text, passage, parsed)
     ]
+
+
+def is_advice(section: Section) -> bool:
+    return section.kind is SectionKind.OTHER and bool(_ADVICE.search(section.header))
 
 
 def _parts(text: str, passage: Passage, parsed: Parse) -> Iterator[tuple[divided.Sentence, Span]]:
@@ -84,7 +89,7 @@ def _sentence(
     facts = {hit: fact for each in stated for hit, fact in each.facts.items()}
     sizes = list(SIZE.finditer(text, *span))
     unknown = _unknown_words(part, parsed, span, sizes)
-    is_related = relate(facts, hits, parsed, is_first=not part.start)
+    is_related = relate(facts, hits, parsed, is_first=not part.start, is_advice=is_advice(section))
     for size in sizes:
         _measure(size, facts, part, parsed)
     # "Clear lungs" are no hedge, and the 4 of "Garden 4" is no number.
@@ -109,7 +114,7 @@ def _sentence(
         facts=list(facts.values()),
         unknown=unknown,
         is_understood=is_understood,
-        sides={side for each in sides_in(hits) for side in SIDES.get(each, ())},  # type: ignore[call-overload]
+        sides={side for each in sides_in(hits) for side in SIDES.get(each, ())},
         numbers=numbers_in(digits),
         counts=counts_in(unknown),
         gives_a_cause=any(is_a(hit, "cause") for hit in hits)

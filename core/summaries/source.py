@@ -1,19 +1,18 @@
 """A report as summaries see it: the sentences to be told, and those that are only background."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from core.reports.cues import ReportLanguage
 from core.reports.reader import Reader, Reading, Span
 from core.reports.sections import NARRATIVE, SectionKind
 from core.summaries.facts import Fact, Sentence
-from core.summaries.sentences import read_sentences
+from core.summaries.sentences import is_advice, read_sentences
 from domain.errors import CoxaError
 from domain.findings import Language
 
-MAX_CHARACTERS = 20_000  # of a report or a summary; the check compares every fact with every other
-_ADVICE = re.compile("recommend|advi|plan|follow|addend|aanbevel|beleid|empfehl|pro[cz]edere", re.IGNORECASE)
+MAX_CHARACTERS = 10_000  # of a report or a summary; the check compares every fact with every other
 
 
 @dataclass(frozen=True)
@@ -32,7 +31,11 @@ class Source:
     @property
     def language(self) -> Language:
         """Of its summary. A German report is summarised in English."""
-        return Language.DUTCH if self.reading.language == Language.DUTCH else Language.ENGLISH
+        return Language.DUTCH if self.reading.language is ReportLanguage.DUTCH else Language.ENGLISH
+
+    @property
+    def is_german(self) -> bool:
+        return self.reading.language is ReportLanguage.GERMAN
 
     @cached_property
     def told(self) -> list[Sentence]:
@@ -70,5 +73,5 @@ def require_short(text: str, noun: str) -> None:
 def _is_told(sentence: Sentence) -> bool:
     section = sentence.section
     if section.kind is SectionKind.OTHER:
-        return bool(_ADVICE.search(section.header)) or any(fact.is_abnormal for fact in sentence.facts)
+        return is_advice(section) or any(fact.is_abnormal for fact in sentence.facts)
     return section.kind in NARRATIVE

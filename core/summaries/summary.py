@@ -9,9 +9,11 @@ from core.reports.reader import Reader, Span
 from core.reports.sections import SectionKind
 from core.stats.readability import flesch_douma_ease, flesch_kincaid_grade
 from core.summaries import composer
-from core.summaries.check import Change, Fault, check, is_about_the_same
+from core.summaries.check import check
 from core.summaries.composer import Line, as_text, compose
 from core.summaries.facts import Fact, Sentence
+from core.summaries.faults import Change, Fault
+from core.summaries.matching import is_about_the_same
 from core.summaries.sentences import read_sentences
 from core.summaries.source import Source, require_short
 from core.summaries.summariser import Summariser
@@ -71,7 +73,7 @@ def summarise(
         index: prompt(findings_of(source), level)
         for index, source in enumerate(sources)
         if source.told
-        and source.reading.language in (None, *languages)
+        and not source.is_german
         and source.language in languages
         and language in (None, source.language)
     }
@@ -90,7 +92,7 @@ def findings_of(source: Source) -> str:
 
 
 def checked(source: Source, draft: str, level: Level, writer: str, version: str) -> Summary:
-    """The check cannot vouch for words that it does not know, so the report's are quoted and a model's refused."""
+    """The check cannot vouch for unknown words, so the report's are quoted and a model's refused."""
     lines, model = [*traced(source, draft), *_untold(source, draft, level)], f"{writer} {version}"
     faults = [*check(source, as_text(lines)), *_unverifiable(source, draft)]
     if faults:

@@ -1,4 +1,4 @@
-"""Weak targets: a teacher writes them, the check filters them, and a person may keep, edit or drop the rest."""
+"""Weak targets: a teacher writes them, the check filters them, and a person may review the rest."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -9,7 +9,8 @@ from sqlalchemy.orm import Session
 
 from core.reading.site import site_reader
 from core.reports.sections import SectionKind
-from core.summaries.check import Fault, check
+from core.summaries.check import check
+from core.summaries.faults import Fault
 from core.summaries.source import MAX_CHARACTERS, Source
 from core.workspace import Workspace
 from db import Case, Text

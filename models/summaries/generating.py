@@ -18,7 +18,7 @@ def convert(trained: Path, folder: Path) -> None:
     class Converter(TransformersConverter):  # type: ignore[misc]
         def load_model(self, model_class: type, name: str, **options: object) -> object:
             model = super().load_model(model_class, name, **options)
-            # The converter scales the outputs if the embeddings are tied, which transformers claims of any T5.
+            # The converter scales the outputs of a tied T5, and transformers calls every T5 tied.
             model.config.tie_word_embeddings = model.config.scale_decoder_outputs
             return model
 
@@ -30,6 +30,7 @@ def generate(folder: Path, prompts: Sequence[str], progress: Progress = silent) 
     from ctranslate2 import Translator
 
     translator, tokenizer = Translator(str(folder / QUICK)), load_tokenizer(folder)
+    ids = tokenizer.get_vocab()
     distinct, written = sorted(set(prompts), key=lambda each: (len(each), each)), dict[str, str]()
     for start in range(0, len(distinct), A_REPORTED_STEP):
         progress("Summarising", start, len(distinct))
@@ -41,5 +42,5 @@ def generate(folder: Path, prompts: Sequence[str], progress: Progress = silent) 
             max_decoding_length=MAX_NEW_TOKENS,
         )
         for each, result in zip(some, results, strict=True):
-            written[each] = tokenizer.decode([tokenizer.token_to_id(token) for token in result.hypotheses[0]])
+            written[each] = tokenizer.decode([ids[token] for token in result.hypotheses[0] if token in ids])
     return [written[each].strip() for each in prompts]

@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
-from transformers import AutoModelForSeq2SeqLM
+from transformers import AutoModelForSeq2SeqLM, logging
 
 from domain.progress import Progress
 from domain.recipe import Epoch, OnEpoch
@@ -25,6 +25,10 @@ PAIRS_A_BATCH = 12
 BATCHES_A_BAND = 8
 RATE_BY_WIDTH = 0.3  # a wider network needs smaller steps: 6e-4 for T5-small, 3e-4 for T5-large
 UNSCORED = -100
+
+# It would draw its own bars, and warn of every Flan-T5 that its embeddings are not tied.
+logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+logging.disable_progress_bar()  # type: ignore[no-untyped-call]
 
 
 class SummaryLearner(Learner[Batch]):

@@ -83,11 +83,11 @@ def test_medical_content_with_coded_comments(page, new_page, server, texts):
 
 
 @pytest.mark.parametrize(
-    ("preset", "items", "reported"),
-    [("patient-understanding", 4, "Relative"), ("summary-check", 2, "ajority")],
+    ("preset", "is_outside", "items", "reported"),
+    [("patient-understanding", False, 4, "Relative"), ("summary-check", True, 2, "ajority")],
 )
-def test_the_summary_studies(page, new_page, server, texts, preset, items, reported):
-    create(page, server, preset, texts=texts)
+def test_the_summary_studies(page, new_page, server, texts, preset, is_outside, items, reported):
+    create(page, server, preset, texts=texts if is_outside else None)
     change(page, SAMPLE, "Size", 2)
     confirm(page, "Open")
     links = invite(page, "rater a", "rater b", "rater c")
