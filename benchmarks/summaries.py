@@ -153,7 +153,7 @@ def hips():
         quoted(
             each
             for each in ordinary
-            if not re.search("lung|heart|lobe|ribs|base|effusion", each.reading.text, re.I)
+            if not re.search("lung|heart|lobe|rib|basilar|pleural", each.reading.text, re.I)
         ),
     )
 

@@ -3,19 +3,19 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from core.summaries.facts import Certainty, Fact, Link, Sentence
+from core.summaries.facts import Fact, Link, Sentence
 from core.summaries.faults import Change, Fault
 from core.summaries.founding import judge
 from core.summaries.glossary import Kind
 from core.summaries.leeway import in_own_words, read_in_the_light_of
 from core.summaries.matching import (
     Account,
-    could_be_at,
     is_about_the_same,
     may_stand_for,
     on_the_same_side,
     sizes_of,
 )
+from core.summaries.omissions import lost
 from core.summaries.paraphrases import is_everyday, may_be_told_as
 from core.summaries.sentences import read_sentences
 from core.summaries.source import Source, require_short
@@ -47,6 +47,7 @@ def compare(told: Sequence[Sentence], text: str, whole: Sequence[Sentence]) -> l
         own_words = in_own_words(sentence, report)
         changes = list(_unfounded(sentence, own_words, founded, report))
         named = {change for change, _ in changes} & {Change.SIDE, Change.NUMBER}
+        named |= {Change.CAUSE} if own_words else set()  # "collapsed because air has leaked" only explains
         changes += [(change, about) for change, about in _strange(sentence, report) if change not in named]
         faults += [Fault(change, about, sentence.text) for change, about in changes]
         loosely += own_words
@@ -54,7 +55,7 @@ def compare(told: Sequence[Sentence], text: str, whole: Sequence[Sentence]) -> l
         Fault(change, _name(fact), sentence.text)
         for sentence in told
         for fact in sentence.facts
-        if _must_be_told(fact, said, loosely) and (change := _lost(fact, said, loosely))
+        if (change := lost(fact, report, said, loosely))
     ]
     return list(dict.fromkeys(faults))
 
@@ -71,13 +72,8 @@ def _unfounded(
     for fact in sentence.facts:
         change = judge(fact, report)
         is_chatter = change is Change.ADDED and not sentence.is_understood and is_everyday(fact.term)
-        if (
-            change
-            and not is_chatter
-            and not _only_explains(
-                fact, change, [*own_words, *(f for f in sentence.facts if f in founded)], founded
-            )
-        ):
+        beside = [*own_words, *(each for each in sentence.facts if each in founded)]
+        if change and not is_chatter and not _only_explains(fact, change, beside, founded):
             yield change, _name(fact)
         elif fact.link is Link.CAUSE and not _cause_is_given(earlier, fact, report):
             yield Change.CAUSE, _name(fact)
@@ -85,13 +81,16 @@ def _unfounded(
             founded.append(fact)
         earlier = fact
     for fact in own_words:
-        if (change := judge(fact, report)) is Change.SIDE:
+        change = judge(fact, report)
+        if change in (Change.SIDE, Change.NEGATION) or (
+            change is Change.CERTAINTY and not _only_explains(fact, change, [], founded)
+        ):
             yield change, _name(fact)
 
 
 def _only_explains(fact: Fact, change: Change, beside: Sequence[Fact], founded: Sequence[Fact]) -> bool:
     """A second mention need not repeat the doubt or the age, and a looser word may explain a term."""
-    if change in (Change.CERTAINTY, Change.DETAIL) and not fact.adjectives:
+    if change is Change.CERTAINTY or (change is Change.DETAIL and not fact.adjectives):
         same = (each for each in founded if each.certainty.asserts and on_the_same_side(fact, each))
         return any(
             is_about_the_same(fact, each) and (change is Change.CERTAINTY or not fact.sites) for each in same
@@ -113,7 +112,7 @@ def _cause_is_given(earlier: Fact | None, fact: Fact, report: Account) -> bool:
 
 
 def _strange(sentence: Sentence, report: Account) -> Iterator[tuple[Change, str]]:
-    """Sides, numbers and names of diseases that are nowhere in the report."""
+    """Sides, numbers, causes and names of diseases that are nowhere in the report."""
     if sentence.sides != {Side.LEFT, Side.RIGHT} or any(fact.is_abnormal for fact in sentence.facts):
         yield from ((Change.SIDE, side.value) for side in sorted(sentence.sides - report.sides))
     # "Two breaks" may sum up a report that counts nothing.
@@ -124,46 +123,13 @@ def _strange(sentence: Sentence, report: Account) -> Iterator[tuple[Change, str]
     )
     for number in sorted((sentence.numbers | (sentence.counts if counts else set())) - report.numbers):
         yield Change.NUMBER, f"{number:g}"
+    is_unread = sentence.gives_a_cause and all(f.link not in (Link.CAUSE, Link.FITS) for f in sentence.facts)
+    if (
+        is_unread
+        and all(f.term.kind is not Kind.STEP for f in sentence.facts)
+        and not any(each.gives_a_cause for each in report.told)
+    ):
+        yield Change.CAUSE, "cause"
     for word in sentence.unknown:
         if _DISEASE.fullmatch(word) and word not in report.unknown:
             yield Change.ADDED, word
-
-
-def _must_be_told(fact: Fact, said: Account, loosely: Sequence[Fact]) -> bool:
-    """Normal findings may go untold, and so may the signs of a diagnosis that is told."""
-    if fact.term.kind is Kind.STEP:
-        return fact.certainty in (Certainty.ADVISED, Certainty.OPTIONAL) and not fact.term.optional
-    if fact.term.kind is Kind.FEATURE:
-        return fact.term.is_a("displaced") and fact.certainty.asserts and not said.implies("displaced")
-    if not fact.is_abnormal or fact.term.is_a("fall", "pain"):
-        return False
-    if fact.term.is_a("abnormality", "injury"):
-        return not any(other.is_abnormal for other in said.facts)
-    return not any(
-        other.term.is_a(*fact.term.sign_of) and other.certainty.asserts and on_the_same_side(fact, other)
-        for other in (*said.facts, *loosely)
-    )
-
-
-def _lost(fact: Fact, said: Account, loosely: Sequence[Fact]) -> Change | None:
-    if fact.term.is_a("fixation_device") and any(other.has("treated") for other in said.facts):
-        return None
-    like = [
-        other
-        for other in (*said.facts, *loosely)
-        if other.certainty.asserts and could_be_at(fact, other)
-        if other.term.is_akin(fact.term)
-        or (may_be_told_as(fact.term, other.term) and _is_enough(other, fact))
-    ]
-    if not like:
-        return Change.MISSING
-    if not fact.sides <= {side for other in like for side in other.sides or said.sides}:
-        return Change.SIDE
-    return None if sizes_of([fact]) <= said.numbers else Change.NUMBER
-
-
-def _is_enough(looser: Fact, fact: Fact) -> bool:
-    """ "A spot" may tell a nodule. "A line" explains a break, but does not tell it."""
-    return looser.is_abnormal and not fact.term.is_a(
-        "fracture", "pneumothorax", "osteopenia", "osteoarthritis"
-    )

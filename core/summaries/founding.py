@@ -9,6 +9,7 @@ from core.summaries.matching import Account, could_be_at, may_stand_for, on_the_
 
 _ROUTINE = ("fracture", "injury", "abnormality", "dislocation")  # what any normal film denies
 _HARM = ("fracture", "dislocation", "cortical_break", "hematoma", "osteonecrosis", "lesion", "copd", "scar")
+_COURSES = ("unchanged", "improved", "worse")
 _COMPLAINTS = ("fall", "pain", "surgery")
 
 
@@ -51,7 +52,7 @@ def _feature(fact: Fact, report: Account) -> Change | None:
     ]
     if same := _alike_in_denial(fact, like):
         return Change.DETAIL if _differs_in_degree(fact, same) else None
-    if like:
+    if like or (fact.term.is_a(*_COURSES) and fact.certainty.asserts and report.asserts(*_COURSES)):
         return Change.NEGATION
     meant, opposite = (
         ("undisplaced", "displaced") if fact.certainty.is_denial else ("displaced", "undisplaced")
@@ -127,6 +128,9 @@ def _assertion(fact: Fact, report: Account) -> Change | None:
     direct = [other for other in akin if other.term.is_akin(fact.term)]
     if not (asserted := [other for other in direct or akin if other.certainty.asserts]):
         return _unasserted(fact, akin, report)
+    is_new_denied = any(other.certainty.is_denial and other.has("acute") for other in direct)
+    if fact.has("acute") and is_new_denied and all(other.is_old for other in asserted):
+        return Change.NEGATION
     if not (placed := [other for other in asserted if could_be_at(fact, other)]):
         return Change.DETAIL
     if not fact.sides <= ({side for other in placed for side in other.sides} or report.sides_beside(placed)):

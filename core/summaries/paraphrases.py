@@ -32,7 +32,7 @@ def paraphrased(sentence: Sentence) -> Iterator[Fact]:
         if len(matches) == len(patterns) and not any(fact.term is term for fact in sentence.facts):
             before = text[: max(match.start() for match in matches)]
             if not _DENIAL.search(before) and (with_not or not _NOT.search(before)):
-                certainty = Certainty.POSSIBLE if _DOUBT.search(before) else Certainty.PRESENT
+                certainty = Certainty.POSSIBLE if voices_doubt(sentence) else Certainty.PRESENT
                 yield Fact(term, certainty, joint_side(sentence.sides))
 
 
