@@ -37,7 +37,7 @@ from tests.support import ROOT, SHARED
 
 OPEN_I = SHARED / "reports" / "openi_chest.csv"
 HELD_OUT_SEED, HELD_OUT_BATCHES = 2027, range(11, 18)
-TIMED_REPORTS = 128
+TIMED_REPORTS = 96
 DENIAL = r"\b(no|not(?! simpl| rule| be)|without|negative|(free|clear) of|geen|niet(?! vereen| uit)|zonder)\b"
 BREAK = r"\bbreak|fractu|\bfx\b|#|breuk"
 HIP = {
@@ -225,7 +225,9 @@ def chest(folder):
         convert(base := language_model_folder(summariser.card.recipe.base), Path(scratch))
         copy_tokenizer(base, Path(scratch))
         untuned = generate(Path(scratch), [prompt(each.findings, Level.EXPERT) for each in reports])
+        as_pretrained = generate(Path(scratch), [f"summarize: {each.findings}" for each in reports])
     print("ROUGE-L, untuned:", rouge(untuned, reports))
+    print("  with T5's own prompt:", rouge(as_pretrained, reports))
     against_mesh("Untuned", untuned, reports, mesh)
     against_mesh("The radiologist's impression", [each.impression for each in reports], reports, mesh)
     for level in Level:

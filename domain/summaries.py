@@ -18,7 +18,7 @@ SUMMARY_SOURCES = {"coxa lay summary": Level.LAY, "coxa expert summary": Level.E
 
 
 class TargetState(StrEnum):
-    WAITING = "waiting"  # it passed the check, and no person has seen it
+    WAITING = "unreviewed"  # it passed the check, and no person has seen it
     FAILED = "failed"  # the check
     KEPT = "kept"
     EDITED = "edited"

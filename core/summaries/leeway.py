@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 
 from core.summaries.facts import Certainty, Fact, Sentence
-from core.summaries.faults import Change
 from core.summaries.founding import judge
 from core.summaries.matching import Account
 from core.summaries.paraphrases import paraphrased, voices_doubt
@@ -14,15 +13,12 @@ _CONDITION = re.compile(r"\b(?:would|if|zou|als)\b", re.IGNORECASE)
 
 
 def in_own_words(sentence: Sentence, report: Account) -> list[Fact]:
-    """The findings that it paraphrases, of those that the report states or denies. A quotation is no paraphrase."""
+    """Those of the report's findings that it paraphrases. A quotation is no paraphrase."""
     is_plain = sentence.is_understood and not any(judge(fact, report) for fact in sentence.facts)
     if is_plain or any(each.is_quoted_in(sentence.text) for each in report.told if not each.is_understood):
         return []
-    return [
-        fact
-        for fact in paraphrased(sentence)
-        if report.asserts(fact.term.id) or (not sentence.facts and judge(fact, report) is Change.NEGATION)
-    ]
+    denied = set() if sentence.facts else {each.term for each in report.facts if each.certainty.is_denial}
+    return [fact for fact in paraphrased(sentence) if report.asserts(fact.term.id) or fact.term in denied]
 
 
 def read_in_the_light_of(report: Account, summary: Sequence[Sentence]) -> None:

@@ -89,7 +89,9 @@ def _sentence(
     facts = {hit: fact for each in stated for hit, fact in each.facts.items()}
     sizes = list(SIZE.finditer(text, *span))
     unknown = _unknown_words(part, parsed, span, sizes)
-    is_related = relate(facts, hits, parsed, is_first=not part.start, is_advice=is_advice(section))
+    is_related = relate(
+        facts, hits, parsed, is_first=not (part.start or unknown), is_advice=is_advice(section)
+    )
     for size in sizes:
         _measure(size, facts, part, parsed)
     # "Clear lungs" are no hedge, and the 4 of "Garden 4" is no number.

@@ -13,6 +13,7 @@ from core.summaries.check import check
 from core.summaries.composer import Line, as_text, compose
 from core.summaries.facts import Fact, Sentence
 from core.summaries.faults import Change, Fault
+from core.summaries.glossary import Kind
 from core.summaries.matching import is_about_the_same
 from core.summaries.sentences import read_sentences
 from core.summaries.source import Source, require_short
@@ -157,5 +158,6 @@ def _unverifiable(source: Source, draft: str) -> list[Fault]:
     return [
         Fault(Change.ADDED, "words that cannot be checked", sentence.text)
         for sentence in sentences
-        if not sentence.facts and not known.issuperset(sentence.unknown)
+        if all(fact.term.kind is Kind.CUE for fact in sentence.facts)
+        and not known.issuperset(sentence.unknown)
     ] + [Fault(Change.MISSING, "everything", draft)] * (not sentences)

@@ -56,7 +56,14 @@ def test_the_summaries_that_it_was_developed_on():
 
 
 @pytest.mark.parametrize(
-    "draft", ["femur displaced", "", f"{FAITHFUL} Your liver is green.", FAITHFUL.replace("left", "right")]
+    "draft",
+    [
+        "femur displaced",
+        "",
+        f"{FAITHFUL} Your liver is green.",
+        f"Your hip is green. {FAITHFUL}",
+        FAITHFUL.replace("left", "right"),
+    ],
 )
 def test_a_models_failed_summary_is_replaced_and_the_record_says_so(draft):
     summary = checked(source := Source.of(REPORT), draft, Level.LAY, "t5", "1")

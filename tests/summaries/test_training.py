@@ -101,7 +101,7 @@ def test_a_server_is_asked_once_and_never_about_a_test_report(workspace, corpus,
     for report, target in written:
         is_broken = any(f.is_abnormal and f.term.is_a("fracture") for f in report.findings_source.facts)
         assert target.state is TargetState.FAILED or not is_broken
-    assert tally(written).keys() == {"waiting", "failed"}
+    assert tally(written).keys() == {"unreviewed", "failed"}
 
 
 @pytest.mark.parametrize(
