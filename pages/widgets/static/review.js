@@ -110,7 +110,7 @@ function connect(root, shown, leave) {
     byPointer = false;
     if (event.repeat || root.leaving) return;
     if (key === "escape") target.blur();
-    else if (!form.offsetParent && !["n", "p", "s"].includes(key)) return; // the summaries cover the rating
+    else if (root.matches(".summarising") && !["n", "p", "s"].includes(key)) return; // the rating is covered
     else if (key === "enter" && (modified || !target.matches("textarea, button, a"))) form.requestSubmit();
     else if (typing || modified || (target.type === "radio" && event.key.startsWith("Arrow"))) return;
     else if (key === "arrowup" || key === "arrowdown") pointAt(current + (key === "arrowup" ? -1 : 1));
