@@ -33,7 +33,9 @@ def render(person: Person) -> None:
 
     with st.container(key="reading_room", horizontal=True):
         predictions = review.prediction.views if review.prediction else []
-        viewer(review.case.films, predictions, synthetic=review.case.synthetic)
+        viewer(
+            review.case.films, predictions, synthetic=review.case.synthetic, ahead=worklist.films_after(code)
+        )
         html = TEMPLATES.get_template("review.html").render(
             review=review,
             previous=worklist.neighbour(code, forwards=False),

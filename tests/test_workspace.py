@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 import sqlite3
 import stat
 import sys
@@ -10,14 +11,23 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import text
 
+from core.access.logins import log_in, logged_in
+from core.backup import restore
+from core.film_store import load_film
 from core.pseudonyms import Pseudonyms
 from core.studies.review.ratings import Format, export_ratings
+from core.summaries import approval
 from core.workspace import Workspace
-from db import Base, Prediction, Setting
+from db import Base, Prediction, Setting, StoredFilm
 from db.formats import FORMAT
 from domain.errors import CoxaError
 from domain.findings import Side
-from tests.support import ROOT
+from domain.summaries import Level
+from tests.stored.exports import exports_of
+from tests.studies.support import Rater
+from tests.support import PASSWORD, ROOT
+
+STORED = ROOT / "tests" / "stored"
 
 
 def test_the_migrations_build_the_tables_that_the_code_expects(workspace):
@@ -28,10 +38,9 @@ def test_the_migrations_build_the_tables_that_the_code_expects(workspace):
 
 
 def test_a_workspace_of_the_first_format_opens_whole(tmp_path):
-    stored = ROOT / "tests" / "stored"
     (tmp_path / "pseudonym.key").write_text("test")
     with closing(sqlite3.connect(tmp_path / "coxa.sqlite")) as connection:
-        connection.executescript((stored / "format-0001.sql").read_text("utf-8"))
+        connection.executescript((STORED / "format-0001.sql").read_text("utf-8"))
         tables = [
             name for (name,) in connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
         ]
@@ -53,7 +62,7 @@ def test_a_workspace_of_the_first_format_opens_whole(tmp_path):
     with workspace.read() as session:
         assert {each.side for each in session.query(Prediction)} == {Side.UNKNOWN}
     exported = export_ratings(workspace, Format.CSV)
-    then = list(csv.reader(io.StringIO((stored / "format-0001-ratings.csv").read_text("utf-8"))))
+    then = list(csv.reader(io.StringIO((STORED / "format-0001-ratings.csv").read_text("utf-8"))))
     assert [
         row[: len(then[0])] for row in csv.reader(io.StringIO(exported.decode()))
     ] == then  # columns may follow
@@ -99,3 +108,18 @@ def test_only_its_owner_can_read_a_new_one(tmp_path):
     workspace = Workspace(tmp_path / "new")
     for name in (".", "coxa.sqlite", "pseudonym.key"):
         assert not (workspace.folder / name).stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO)
+
+
+def test_a_workspace_of_format_0008_opens_whole(tmp_path):
+    """Synthetic cases and simulated answers. The stored files must never be made anew."""
+    then = json.loads((STORED / "format-0008.json").read_text("utf-8"))
+    restore(STORED / "format-0008.zip", tmp_path / "restored")
+    workspace = Workspace(tmp_path / "restored")
+    for name, rows in exports_of(workspace).items():  # columns may be added
+        assert all(old.items() <= new.items() for old, new in zip(then["exports"][name], rows, strict=True))
+    assert Rater(workspace, token=then["token"]).look().ticket == then["ticket"]
+    person = logged_in(workspace, log_in(workspace, "researcher", PASSWORD, ""))
+    assert approval.approved_handout(workspace, person, then["exports"]["review"][0]["case"], Level.LAY)
+    with workspace.read() as session:
+        masked = load_film(workspace, session.get(StoredFilm, 1)).values
+    assert masked[11:18, 10:38].min() == masked[11:18, 10:38].max() != masked.max()

@@ -3,11 +3,13 @@
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from threading import Thread
 
 import streamlit as st
 
 from core.access.invitations import invite_first_researcher
 from core.jobs import has_unfinished_jobs, start_worker
+from core.reports.lexicon import default_lexicon
 from core.screening.jobs import queue_screening
 from core.site import base_url
 from core.workspace import open_workspace
@@ -17,6 +19,7 @@ from core.workspace import open_workspace
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     workspace = open_workspace()
     queue_screening(workspace)
+    Thread(target=default_lexicon, daemon=True).start()  # or the first review would wait for it
     if has_unfinished_jobs(workspace):
         start_worker(workspace)
     url = base_url(st.get_option("server.address"), st.get_option("server.port"))

@@ -18,6 +18,7 @@ from core.workspace import Workspace
 from db import Participant, Question, Study, now
 from domain.errors import CoxaError
 from domain.records import QuestionKind, StudyState
+from domain.summaries import SUMMARY_SOURCES
 from domain.wording import bare
 
 SHAPES_THE_SAMPLE = {"design", "seed", "show", "arms", "sampling", "assignment"}
@@ -86,8 +87,9 @@ def with_outside_arms(protocol: Protocol, systems: Sequence[str]) -> Protocol:
     """Unless the protocol names one of these systems itself, they take the place of Coxa's model."""
     if not systems or any(bare(arm.source) in map(bare, systems) for arm in protocol.arms):
         return protocol
-    share = next((arm.share for arm in protocol.arms if arm.source == MODEL), 1)
-    arms = [arm.model_dump() for arm in protocol.arms if arm.source != MODEL]
+    ours = (MODEL, *SUMMARY_SOURCES)
+    share = next((arm.share for arm in protocol.arms if arm.source in ours), 1)
+    arms = [arm.model_dump() for arm in protocol.arms if arm.source not in ours]
     arms += [{"name": system, "source": system, "share": share} for system in systems]
     return checked(protocol.model_dump() | {"arms": arms})
 

@@ -12,6 +12,7 @@ from core.studies.protocol import MODEL, ORIGINAL, Design, Formatting, Layout, M
 from core.workspace import open_workspace
 from db import Study
 from domain.findings import Language
+from domain.summaries import SUMMARY_SOURCES
 from pages.studies.form_fields import Fields
 from pages.studies.question_form import NEW_QUESTION, as_its_kind, question_fields
 
@@ -55,6 +56,7 @@ class ProtocolForm:
 
     def _shown(self) -> None:
         sources = {ORIGINAL: "The original report", MODEL: "Coxa's generated report"}
+        sources |= {name: f"Coxa's {level} summary" for name, level in SUMMARY_SOURCES.items()}
         sources |= {system: system for system in outside_systems(open_workspace())}
         show = self._fields.part("show")
         with st.container(horizontal=True):

@@ -4,7 +4,7 @@ import math
 
 import streamlit as st
 
-from core.studies.design.approval import approve, list_items
+from core.studies.design.approval import approve, count_approved, list_items
 from core.studies.stored import item_code
 from core.workspace import open_workspace
 from db import Study
@@ -15,18 +15,18 @@ PAGE_SIZE = 50
 
 def render(study: Study) -> None:
     workspace = open_workspace()
-    items, key = list_items(workspace, study), f"texts_page_{study.id}"
-    pages = max(1, math.ceil(len(items) / PAGE_SIZE))
+    total, key = study.case_flow["Items to rate"], f"texts_page_{study.id}"
+    pages = max(1, math.ceil(total / PAGE_SIZE))
     page = min(st.session_state.get(key, 0), pages - 1)
-    on_page = items[page * PAGE_SIZE : (page + 1) * PAGE_SIZE]
+    on_page = list_items(workspace, study, range(page * PAGE_SIZE + 1, (page + 1) * PAGE_SIZE + 1))
     as_read = st.session_state.get("texts_as_read", on_page)
     st.session_state.texts_as_read = on_page
     click = markup(
         "studies/texts.html",
         key="texts",
         items=[(item_code(item.number), item) for item in on_page],
-        total=len(items),
-        approved=sum(item.approved for item in items),
+        total=total,
+        approved=count_approved(workspace, study),
         page=page,
         pages=pages,
     )

@@ -46,7 +46,7 @@ def fill(workspace, source, count=24, *, films=True):
 
 def draft(workspace, preset, **settings):
     protocol = from_preset(preset, **({"seed": 1} | settings))
-    is_about_texts = any(arm.source == "model" for arm in protocol.arms) and "arms" not in settings
+    is_about_texts = any(arm.source != "original" for arm in protocol.arms) and "arms" not in settings
     return create_study(workspace, with_outside_arms(protocol, [SYSTEM] * is_about_texts))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import func, select, update
+from sqlalchemy import func, select, true, update
 
 from core.studies.design.drawing import items_of
 from core.studies.stored import in_state
@@ -12,9 +12,9 @@ from domain.errors import CoxaError
 from domain.records import StudyState
 
 
-def list_items(workspace: Workspace, study: Study) -> Sequence[Item]:
+def list_items(workspace: Workspace, study: Study, numbers: range | None = None) -> Sequence[Item]:
     with workspace.read() as session:
-        return items_of(session, study)
+        return items_of(session, study, Item.number.between(numbers[0], numbers[-1]) if numbers else true())
 
 
 def count_approved(workspace: Workspace, study: Study) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session, selectinload
 
 from core.reports.sections import Headers
@@ -74,8 +74,8 @@ def is_stored(session: Session, study: Study, drawing: Drawing) -> bool:
     return essence(items_of(session, study)) == essence(drawing.items)
 
 
-def items_of(session: Session, study: Study) -> Sequence[Item]:
-    in_order = select(Item).filter_by(study_id=study.id).order_by(Item.number)
+def items_of(session: Session, study: Study, *where: ColumnElement[bool]) -> Sequence[Item]:
+    in_order = select(Item).where(Item.study_id == study.id, *where).order_by(Item.number)
     return session.scalars(in_order.options(selectinload(Item.texts))).all()
 
 

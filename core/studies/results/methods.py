@@ -9,6 +9,7 @@ from core.studies.results.section import table
 from core.studies.results.statistical_methods import departures, statistics_used
 from core.studies.results.wording import listed
 from domain.records import RAW, QuestionKind
+from domain.summaries import SUMMARY_SOURCES
 from domain.wording import counted
 
 ELSEWHERE = (
@@ -16,6 +17,7 @@ ELSEWHERE = (
     "blinding, consent or ethics approval, nor whether the primary question and margin were fixed beforehand."
 )
 SOURCES = {ORIGINAL: "the original report", MODEL: "written by Coxa's model"}
+SOURCES |= {name: f"Coxa's {level} summary of the report" for name, level in SUMMARY_SOURCES.items()}
 FORMATTING = {
     Formatting.AS_WRITTEN: "Texts were shown as written.",
     Formatting.UNIFORM: "Every text was shown in the same way, as one paragraph.",

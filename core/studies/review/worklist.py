@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Select, exists, func, or_, select
 from core.patients import goes_by
 from core.studies.review.study import review_study
 from core.workspace import Workspace
-from db import Case, Patient, Prediction, Submission, Text
+from db import Case, Patient, Prediction, StoredFilm, Submission, Text
 from db.queries import (
     awaits_screening,
     current_prediction_id,
@@ -116,6 +116,16 @@ class Worklist:
         """Goes round to the start, so that skipped cases come up again."""
         to_do = self._filtered(select(Case.code)).where(self._to_do).order_by(Case.code)
         return self._first(to_do.where(Case.code > after)) or self._first(to_do)
+
+    def films_after(self, code: str) -> list[int]:
+        """The ids of the films that saving this case will lead to."""
+        following = self.next_to_rate(after=code)
+        with self._workspace.read() as session:
+            return list(
+                session.scalars(
+                    select(StoredFilm.id).join(Case).where(Case.code == following, Case.code != code)
+                )
+            )
 
     def _first(self, codes: Select[str]) -> str | None:
         with self._workspace.read() as session:
