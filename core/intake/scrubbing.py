@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from functools import lru_cache
+from itertools import filterfalse, pairwise
 
 from core.patients import PATIENT
 from core.pseudonyms import Pseudonyms
@@ -15,6 +16,7 @@ from domain.records import IdentifierKind, TextKind
 
 NAME_WORD = re.compile(r"[^\W\d_]{2,}")
 TOKEN = re.compile(r"\w+(?:[-./]\w+)*")
+DIGIT = re.compile(r"\d")
 MIN_ID, MAX_ID = 5, 80  # a shorter id could just as well be a measurement
 ID_KINDS = (
     IdentifierKind.ACCESSION.name,
@@ -42,7 +44,7 @@ def name_words(name: str) -> list[str]:
 def words_to_conceal(mentions: Iterable[str]) -> Iterator[str]:
     """Of other names and ids. A referrer may be called "Fracture Clinic", which must not cost a label."""
     for mention in mentions:
-        if TOKEN.fullmatch(mention) and re.search(r"\d", mention):
+        if TOKEN.fullmatch(mention) and DIGIT.search(mention):
             yield mention
         else:
             yield from (word for word in name_words(mention) if len(word) > 2 and not is_report_word(word))
@@ -59,10 +61,13 @@ def scrub(report: str, case: Case, pseudonyms: Pseudonyms) -> str:
     """Patterns go first, so that the outcome is the same whether film or report came in first."""
     report, found = without_people(without_numbers(unicodedata.normalize("NFC", report)))
     known = _Known(case, pseudonyms)
-    report = TOKEN.sub(lambda token: REMOVED if known.has_id(token[0]) else token[0], report)
-    words = list(NAME_WORD.finditer(report))
-    known.learn(words_to_conceal([*found, *known.file_names_among(words)]))
-    gone = _names_among(words, known)
+    # Most reports hold neither, so each distinct word is tried before any is looked for.
+    if ids := set(filter(known.has_id, set(filterfalse(str.isalpha, TOKEN.findall(report))))):
+        report = TOKEN.sub(lambda token: REMOVED if token[0] in ids else token[0], report)
+    known.learn(words_to_conceal([*found, *known.file_names_in(report)]))
+    if not (names := known.names_among(set(NAME_WORD.findall(report)))):
+        return report
+    gone = _to_remove([word for word in NAME_WORD.finditer(report) if word[0] in names])
     return NAME_WORD.sub(lambda word: REMOVED if word.start() in gone else word[0], report)
 
 
@@ -78,22 +83,22 @@ class _Known:
             self._digests.add(self._digest(IdentifierKind.NAME_WORD.name, word))
 
     def has_id(self, token: str) -> bool:
-        if token.isalpha() or not MIN_ID <= len(token) <= MAX_ID:
+        if not (MIN_ID <= len(token) <= MAX_ID and DIGIT.search(token)):
             return False
         # Also without a label stuck to its front, as in MRN-1234567.
         readings = {token, re.sub(r"^\D+", "", token), *re.split("[-./]", token)}
-        ids = (reading for reading in readings if len(reading) >= MIN_ID and re.search(r"\d", reading))
+        ids = (reading for reading in readings if len(reading) >= MIN_ID and DIGIT.search(reading))
         return any(self._digest(kind, id_) in self._digests for id_ in ids for kind in ID_KINDS)
 
-    def has_name(self, word: str) -> bool:
-        return IdentifierKind.NAME_WORD in self._kinds and any(
-            self._digest(IdentifierKind.NAME_WORD.name, spelling) in self._digests
-            for spelling in _spellings(word)
-        )
+    def names_among(self, words: set[str]) -> set[str]:
+        digest, kind, digests = self._digest, IdentifierKind.NAME_WORD.name, self._digests
+        tried = words if IdentifierKind.NAME_WORD in self._kinds else ()
+        return {word for word in tried for spelling in _spellings(word) if digest(kind, spelling) in digests}
 
-    def file_names_among(self, words: list[re.Match[str]]) -> Iterator[str]:
+    def file_names_in(self, report: str) -> Iterator[str]:
         """A film without a header may be named after its patient, as in Jansen_Anna.png."""
-        for first, second in pairwise(words if IdentifierKind.FILE in self._kinds else ()):
+        words = NAME_WORD.finditer(report) if IdentifierKind.FILE in self._kinds else ()
+        for first, second in pairwise(words):
             if not (first[0].islower() or second[0].islower()) and _are_joined(first, second):
                 pair = [first[0], second[0]]
                 stems = (gap.join(order) for gap in ("_", " ", "-", ", ") for order in (pair, pair[::-1]))
@@ -101,6 +106,7 @@ class _Known:
                     yield " ".join(pair)
 
 
+@lru_cache(maxsize=10_000)
 def _spellings(word: str) -> set[str]:
     """Müller is also Muller and Mueller; Annas and AnnaJansen hold Anna."""
     if word.isascii() and word.islower():
@@ -113,9 +119,8 @@ def _spellings(word: str) -> set[str]:
     return {plain for form in forms for plain in name_words(form)}
 
 
-def _names_among(words: list[re.Match[str]], known: _Known) -> set[int]:
+def _to_remove(named: list[re.Match[str]]) -> set[int]:
     """Where they start. A name that is also a report's word goes only beside another part of the name."""
-    named = [word for word in words if known.has_name(word[0])]
     gone = {
         word.start()
         for word in named

@@ -41,17 +41,25 @@ _LABEL = r"""(?:mrn|bsn|ssn|pid|nhs|id|acc|accession|tel|telephone|phone|telefoo
 _LABELLED = r"(?=[a-z-]{0,4}\d[\w./-]{3})\w++(?:[./-]\w++)*+"
 _FLAGS = re.IGNORECASE | re.VERBOSE
 
-# In order. What a group named "kept" matches stays.
+_LINKS = r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]++(?:\.[\w-]++)+|\b(?:https?://|www\.)[^\s<>]*[\w/]"
+_ADDRESS = r"(?P<kept>\b(?:address|adres|adresse|anschrift):[\ \t]*+)[^\n;:]{1,80}(?=[\n;]|\Z)"
+
+# In order, each after a clue that is quick to look for and that every match holds.
+# What a group named "kept" matches stays.
 _SHAPES = [
-    re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]++(?:\.[\w-]++)+|\b(?:https?://|www\.)[^\s<>]*[\w/]", _FLAGS),
-    re.compile(r"(?<![\w.])\d++(?:\.\d++){4,}"),  # a UID
-    re.compile(rf"{_START}(?:{_DATES}){_END}{_NO_UNIT}", _FLAGS),
-    re.compile(rf"{_START}(?:{_MONTH_NAME}\.?(?=,?\ {_YEAR}\b)|{_MONTH}(?=/{_YEAR}\b))", _FLAGS),
-    re.compile(rf"{_START}(?:{_PHONES}){_END}{_NO_UNIT}", _FLAGS),
-    re.compile(rf"\b(?:(?P<kept>{_LABEL}[\ .:\#]{{1,4}})|{_LABEL}-){_LABELLED}{_NO_UNIT}", _FLAGS),
-    re.compile(rf"(?<![\w/-])(?<!\d[.,])(?=[\w/-]{{0,40}}\d{{6}})\w++(?:[/-]\w++)*+{_NO_UNIT}", _FLAGS),
-    re.compile(r"(?P<kept>\b(?:address|adres|adresse|anschrift):[\ \t]*+)[^\n;:]{1,80}(?=[\n;]|\Z)", _FLAGS),
+    (re.compile(clue), re.compile(shape, _FLAGS))
+    for clue, shape in (
+        (r"@|://|[wW]{3}", _LINKS),
+        (r"\.\d+\.", r"(?<![\w.])\d++(?:\.\d++){4,}"),  # a UID
+        (r"\d", rf"\b(?=\d|{_MONTH_NAME}){_START}(?:{_DATES}){_END}{_NO_UNIT}"),
+        (_YEAR, rf"{_START}(?:{_MONTH_NAME}\.?(?=,?\ {_YEAR}\b)|{_MONTH}(?=/{_YEAR}\b))"),
+        (r"\d(?:\D{0,3}\d){7}", rf"{_START}(?:{_PHONES}){_END}{_NO_UNIT}"),
+        (r"\d[\w./-]{3}", rf"\b(?=\w)(?:(?P<kept>{_LABEL}[\ .:\#]{{1,4}})|{_LABEL}-){_LABELLED}{_NO_UNIT}"),
+        (r"\d\d{5}", rf"(?<![\w/-])(?<!\d[.,])(?=[\w/-]{{0,40}}\d{{6}})\w++(?:[/-]\w++)*+{_NO_UNIT}"),
+        (":", _ADDRESS),
+    )
 ]
+_HIGH_NUMBER = re.compile(r"9\d|1[01]\d")
 _AGE = re.compile(
     r"""(?<![\w.,])(?:9\d|1[01]\d)(?=[\ -]?(?:y(?:ea)?rs?[\ -](?:old|of\ age)|y[./]?o\b|yrs?\b|jarig|jaar\ oud
         |j(?:ä|ae)hrig|jahre\ alt)|(?-i:[FM])\b)
@@ -63,6 +71,9 @@ _AGE = re.compile(
 
 def without_numbers(report: str) -> str:
     """A year on its own stays, as it tells an old injury from a new one."""
-    for shape in _SHAPES:
-        report = shape.sub(lambda found: (found.groupdict().get("kept") or "") + REMOVED, report)
-    return _AGE.sub(lambda found: f"{found['kept'] or ''}{OLDEST_AGE}+", report)
+    for clue, shape in _SHAPES:
+        if clue.search(report):
+            report = shape.sub(lambda found: (found.groupdict().get("kept") or "") + REMOVED, report)
+    if _HIGH_NUMBER.search(report):
+        report = _AGE.sub(lambda found: f"{found['kept'] or ''}{OLDEST_AGE}+", report)
+    return report

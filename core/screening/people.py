@@ -27,7 +27,8 @@ _SIGN_OFF = rf"""(?i:
     | (?:rücksprache|besprochen)\ mit | {_ROLE}(?=\ ?:))"""
 _GREETING = r"(?i:regards|sincerely|faithfully|groet(?:en)?|hoogachtend|gr(?:ü|ue)(?:ß|ss)en?|mfg|mvg)"
 _OPENING = re.compile(
-    rf"\b(?:(?P<sure>{_SURE_TITLE})\ +|{_TITLE}\ *|{_SIGN_OFF}\b\.?\ ?:?[\ \t]*|{_GREETING}\b[,.]?\s{{1,8}})",
+    rf"\b(?=[^\W\d_]\S)"  # only to turn most places down quickly
+    rf"(?:(?P<sure>{_SURE_TITLE})\ +|{_TITLE}\ *|{_SIGN_OFF}\b\.?\ ?:?[\ \t]*|{_GREETING}\b[,.]?\s{{1,8}})",
     re.VERBOSE,
 )
 _TITLES = re.compile(rf"(?:{_TITLE}\ *){{1,3}}", re.VERBOSE)
