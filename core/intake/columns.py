@@ -92,6 +92,15 @@ ALL_SPELLINGS = {
     form for names in FIELDS.values() for name in names for form in (name, name.replace("_", ""), plain(name))
 }
 
+# Of a column in its plain form. The report loses what it holds, whatever the column is mapped to.
+NAMES_A_PERSON = re.compile(
+    "(pat|pt|patient(s|en|in)?)?"
+    "((full|last|first|middle|given|family|sur|fore|maiden|birth|nick|partner|married|voor|achter|roep|meisjes"
+    "|geboorte|volledige|vor|nach|familien|geburts)?(name|naam))+(pat|patient(en|in)?)?"
+    "|patient(in)?|referrer|referringphysician|requestedby|aanvrager|verwijzer|zuweiser|ueberweiser"
+    "|radiologist|radioloog|radiologe|befunder|technician|radiographer|laborant"
+)
+
 YES_NO = dict.fromkeys(_spellings("1 1.0 yes y true ja j waar wahr"), True) | dict.fromkeys(
     _spellings("0 0.0 no n false nee nein onwaar falsch"), False
 )

@@ -75,11 +75,13 @@ def read_entries(table: Table, options: TableOptions) -> tuple[list[Entry], list
     stated = dict(read_covariates(table, columns, options.chosen))
     # A column of its own beats what the times come to.
     covariates = [*timeline.covariates().items(), *stated.items()]
+    naming = _other_naming_columns(table, columns)
     entries = [
         _entry(
             Cells(table.name, row, columns),
             timeline.examination_days[index],
             {name: values[index] for name, values in covariates if values[index] is not None},
+            tuple(row.cells[column] for column in naming if not is_missing(row.cells[column])),
         )
         for index, row in enumerate(table.rows)
     ]
@@ -118,7 +120,20 @@ class Cells:
         return line_error(self.table, self.row.line, cause)
 
 
-def _entry(cells: Cells, examined_on: date | None, covariates: dict[str, Any]) -> Entry:
+def _other_naming_columns(table: Table, columns: Mapping[str, str]) -> list[str]:
+    """Also a second column of names, and one that is left out: its names must still leave the report."""
+    fields = {column: name for name, column in columns.items()}
+    return [
+        column
+        for column in table.columns
+        if fields.get(column) in ("birth_name", "referrer")
+        or (column not in fields and vocabulary.NAMES_A_PERSON.fullmatch(vocabulary.plain(column)))
+    ]
+
+
+def _entry(
+    cells: Cells, examined_on: date | None, covariates: dict[str, Any], mentions: tuple[str, ...]
+) -> Entry:
     report, language = _report(cells), cells.text("language").casefold()
     return Entry(
         source=f"{cells.table}, line {cells.row.line}",
@@ -132,7 +147,7 @@ def _entry(cells: Cells, examined_on: date | None, covariates: dict[str, Any]) -
         findings=_findings(cells),
         covariates=covariates,
         staff={name: value for name in vocabulary.STAFF_FIELDS if (value := cells.text(name))},
-        mentions=tuple(filter(None, map(cells.text, ("birth_name", "referrer")))),
+        mentions=mentions,
         line=cells.row.line,
     )
 

@@ -1,13 +1,15 @@
 """Adding an image file's films to their case."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import astuple
 
 from core.imaging import Header
 from core.intake.arrivals import Arrival
 from core.intake.file_names import names_of_file
 from core.intake.outcome import ImportOutcome
-from core.intake.register import Key, Register, goes_by_another, pooled
+from core.intake.recording import says_the_same
+from core.intake.register import EXAMINATION_KINDS, Key, Register, goes_by_another, keys_of, pooled
 from db import Case
 from domain.errors import CoxaError
 from domain.findings import Box
@@ -30,6 +32,8 @@ def file_arrival(
     case = register.first(arrival.contents) or _case_for(register, arrival)
     if case is None and arrival.copy_of and not listed:
         case = register.first([arrival.copy_of])
+    if case and arrival.study:
+        case = _with_waiting_row(register, arrival, case)
     case = case or register.create(arrival.study or arrival.contents[0])
     register.attach(case, [*arrival.contents, *arrival.names, *arrival.own_keys])
     as_upload = names_of_file(arrival.source.path, uploaded=True)
@@ -40,17 +44,44 @@ def file_arrival(
     new = {film.digest: film for film in arrival.films if film.digest not in held}
     if boxes:
         (held | new)[arrival.films[0].digest].boxes = [list(astuple(box)) for box in boxes]
+    identity = header.identity
+    if arrival.films:  # a known film may come again with a name that its first copy lacked
+        register.set_patient(case, identity.patient_id, identity.patient_name, identity.mentions)
     if not new:
         outcome.known_films += 1
         return case
-    identity = header.identity
-    register.set_patient(case, identity.patient_id, identity.patient_name, identity.mentions)
     register.describe(case, identity.examined_on, about_patient(header) | case.covariates)
     case.synthetic = header.synthetic and (case.synthetic or not case.films)
     for film in new.values():
         film.header = pooled(header.fields) | register.named(identity.named)
         case.films.append(film)
     outcome.new_films += len(new)
+    return case
+
+
+def _with_waiting_row(register: Register, arrival: Arrival, case: Case) -> Case:
+    """A row may wait for this very film, while another film of its study has already made a case."""
+    identity = arrival.header.identity
+    own_keys = [*keys_of(case), *arrival.own_keys]
+    waiting = [
+        other
+        for other in dict.fromkeys(found for key in arrival.awaited_as for found in register.find(key))
+        if not (other is case or other.films or register.is_other_patient(other, identity.patient_id))
+        and not any(goes_by_another(other, key) for key in own_keys if key.kind in EXAMINATION_KINDS)
+    ]
+    if len(waiting) != 1:
+        return case
+    (row,) = waiting
+    for each in (row, case):  # even a row that stays unmatched is about this patient
+        register.set_patient(each, "", identity.patient_name, identity.mentions)
+    with suppress(CoxaError):
+        if says_the_same(row, case):  # the table has a row for each film
+            register.check_can_dissolve(row, is_copy=True)
+            register.absorb(case, row)
+            return case
+        register.check_can_dissolve(case)
+        register.absorb(row, case)
+        return row
     return case
 
 

@@ -22,6 +22,7 @@ from domain.intake import KEEP, LEAVE_OUT
 
 SETTING = "column mapping/"
 NAME = re.compile(r"[^\W_][\w .-]{0,39}")
+FULL_NAME = re.compile(r"\D*[^\W\d_]{2}[ ,^]+[^\W\d_]\D*")
 MEANINGS = (LEAVE_OUT, KEEP, *vocabulary.CASE_TABLE_FIELDS)
 TIME_FIELDS = [name for name in vocabulary.RIS_FIELDS if name.endswith(("_time", "_date"))]
 ROWS_TO_TELL_BY = 100
@@ -60,9 +61,10 @@ def map_columns(table: Table, options: TableOptions) -> dict[str, str]:
         if count > 1 and meaning not in (LEAVE_OUT, KEEP):
             both = " and ".join(column for column in chosen if chosen[column] == meaning)
             raise CoxaError(f"The columns {both} are both mapped to {meaning}; choose one.")
+    settled = {**_patient_as_name(table), **chosen}
     return {
         name: column
-        for name, column in vocabulary.match_columns(table, vocabulary.CASE_TABLE_FIELDS, chosen).items()
+        for name, column in vocabulary.match_columns(table, vocabulary.CASE_TABLE_FIELDS, settled).items()
         if column in chosen or _holds_its_kind(table, name, column)
     }
 
@@ -111,6 +113,16 @@ def save_mapping(workspace: Workspace, name: str, options: TableOptions) -> None
     value = json.dumps({"columns": options.chosen, "date_order": options.date_order})
     with workspace.write() as session:
         session.merge(Setting(name=SETTING + name, value=value))
+
+
+def _patient_as_name(table: Table) -> dict[str, str]:
+    """A column called only "patient" holds ids in one export and names in the next, which join nothing."""
+    return {
+        column: LEAVE_OUT
+        for column in table.columns
+        if vocabulary.plain(column) == "patient"
+        and any(FULL_NAME.fullmatch(row.cells[column]) for row in table.rows[:ROWS_TO_TELL_BY])
+    }
 
 
 def _holds_its_kind(table: Table, name: str, column: str) -> bool:

@@ -16,7 +16,6 @@ ORIGINAL_WRITER = "radiologist"
 
 
 def record(register: Register, case: Case, entry: Entry, outcome: ImportOutcome) -> None:
-    register.set_patient(case, entry.patient_id, entry.patient_name, entry.staff.values())
     register.describe(case, entry.examined_on, entry.covariates | register.named(entry.staff))
     case.dataset = entry.dataset or case.dataset
     if case.patient and case.patient.split is None:
@@ -39,6 +38,14 @@ def record(register: Register, case: Case, entry: Entry, outcome: ImportOutcome)
 def would_replace(case: Case, entry: Entry, pseudonyms: Pseudonyms) -> bool:
     replaces_report = case.original and _new_report(case, entry, pseudonyms)
     return bool(replaces_report or (_imported_findings(case) and _new_findings(case, entry)))
+
+
+def says_the_same(first: Case, second: Case) -> bool:
+    texts = [
+        [(text.kind, text.body) for text in case.texts if text.kind is not TextKind.GENERATED]
+        for case in (first, second)
+    ]
+    return texts[0] == texts[1] and _imported_findings(first) == _imported_findings(second)
 
 
 def _new_report(case: Case, entry: Entry, pseudonyms: Pseudonyms) -> str | None:

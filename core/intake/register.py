@@ -17,6 +17,7 @@ from db import Case, Identifier, Item, Patient, Submission
 from domain.errors import CoxaError
 from domain.records import IdentifierKind, TextKind
 
+EXAMINATION_KINDS = (IdentifierKind.STUDY_UID, IdentifierKind.ACCESSION, IdentifierKind.CASE_ID)
 # Built once, as it runs for every new case.
 CASE_BY_CODE = select(Case.id).where(Case.code == bindparam("code"))
 
@@ -106,11 +107,13 @@ class Register:
         """Staff and places, as pseudonyms."""
         return {field: self.pseudonyms.code(field, name) for field, name in names.items()}
 
-    def check_can_dissolve(self, case: Case) -> None:
+    def check_can_dissolve(self, case: Case, *, is_copy: bool = False) -> None:
+        """A copy's report and label are not lost, as the case that takes it in has them too."""
         rated = self.session.scalar(select(Submission.id).where(Submission.case_id == case.id).limit(1))
         if self.session.scalar(select(Item.id).where(Item.case_id == case.id).limit(1)):
             raise CoxaError(f"it would join case {case.code}, which is in a study, to another")
-        if rated or any(text.kind is TextKind.OUTSIDE for text in case.texts) or case.original or case.labels:
+        has_own = any(text.kind is TextKind.OUTSIDE for text in case.texts) or case.original or case.labels
+        if rated or (has_own and not is_copy):
             raise CoxaError(
                 f"it would join case {case.code}, which has its own report, label or ratings, to another"
             )

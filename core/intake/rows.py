@@ -8,13 +8,11 @@ from core.intake.entries import Entry
 from core.intake.file_names import ANY_FOLDER, bare_name, stated_name
 from core.intake.outcome import ImportOutcome
 from core.intake.recording import record, would_replace
-from core.intake.register import Key, Register, goes_by_another, keys_of
+from core.intake.register import EXAMINATION_KINDS, Key, Register, goes_by_another, keys_of
 from core.pseudonyms import Pseudonyms
 from db import Case
 from domain.errors import CoxaError
 from domain.records import IdentifierKind
-
-EXAMINATION_KINDS = (IdentifierKind.STUDY_UID, IdentifierKind.ACCESSION, IdentifierKind.CASE_ID)
 
 
 class Joiner:
@@ -57,8 +55,8 @@ class Joiner:
                     register.detach(case, under_any_folder)
                     register.attach(case, [stated])
         self._joined[case.code].append(entry)
-        if entry.mentions:
-            register.set_patient(case, entry.patient_id, entry.patient_name, entry.mentions)
+        mentions = [*entry.mentions, *entry.staff.values()]
+        register.set_patient(case, entry.patient_id, entry.patient_name, mentions)
         if entry.is_draft and case.original:
             return case
         if not entry.once:

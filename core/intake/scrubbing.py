@@ -29,10 +29,22 @@ ID_KINDS = (
 COMMON_WORD = re.compile(
     "de[nr]?|te[nr]?|v[ao]n|het|the|in|op|no|li|re|links|rechts|left|right|garden|pauwels|fall|hip"
     "|drs?|mrs?|ms|md|prof|med|removed"
+    # A teaching file's patient may be called Femoral^Neck^Fracture.
+    r"|fra[ck]tu\w+|norma+l|intact|not|non|geen|keine?|ohne|neck|femur|femoral|collum|\w*trochant\w+"
 )
 WITHIN_A_NAME = re.compile(r", ?|[ _^-]")
 GRADE = re.compile(r"[ -]?(?:type|grade|stage|[IV]+|[1-4])\b")
-SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "ł": "l", "æ": "ae"})
+SPELT_OUT = str.maketrans(
+    {"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "ł": "l", "æ": "ae", "\u0131": "i", "đ": "d"}
+)
+# What word processors put into names, dates and numbers.
+TYPESET = (
+    (re.compile("[\u00a0\u2007\u2009\u202f]"), " "),
+    (re.compile("[\u2010\u2011]"), "-"),
+    (re.compile("[\u00ad\u200b]"), ""),
+)
+# A name that a header may hold as one word: OBRIEN, DEVRIES, ANNEMARIE.
+IN_PARTS = re.compile(r"\b(?:[OD]['\u2019]|Ma?c |[A-Z][a-z]+-|(?:(?:[Vv][ao]n|[DdTt]e[nr]?) ){1,2})[A-Z]\w+")
 
 
 def name_words(name: str) -> list[str]:
@@ -59,16 +71,22 @@ def scrub_stored_reports(case: Case, pseudonyms: Pseudonyms) -> None:
 
 def scrub(report: str, case: Case, pseudonyms: Pseudonyms) -> str:
     """Patterns go first, so that the outcome is the same whether film or report came in first."""
-    report, found = without_people(without_numbers(unicodedata.normalize("NFC", report)))
+    report, found = without_people(without_numbers(_plain(report)))
     known = _Known(case, pseudonyms)
     # Most reports hold neither, so each distinct word is tried before any is looked for.
     if ids := set(filter(known.has_id, set(filterfalse(str.isalpha, TOKEN.findall(report))))):
         report = TOKEN.sub(lambda token: REMOVED if token[0] in ids else token[0], report)
-    known.learn(words_to_conceal([*found, *known.file_names_in(report)]))
+    known.learn(words_to_conceal([*found, *known.file_names_in(report), *known.split_names_in(report)]))
     if not (names := known.names_among(set(NAME_WORD.findall(report)))):
         return report
     gone = _to_remove([word for word in NAME_WORD.finditer(report) if word[0] in names])
     return NAME_WORD.sub(lambda word: REMOVED if word.start() in gone else word[0], report)
+
+
+def _plain(report: str) -> str:
+    for typeset, plain in () if report.isascii() else TYPESET:
+        report = typeset.sub(plain, report)
+    return unicodedata.normalize("NFC", report)
 
 
 class _Known:
@@ -94,6 +112,11 @@ class _Known:
         digest, kind, digests = self._digest, IdentifierKind.NAME_WORD.name, self._digests
         tried = words if IdentifierKind.NAME_WORD in self._kinds else ()
         return {word for word in tried for spelling in _spellings(word) if digest(kind, spelling) in digests}
+
+    def split_names_in(self, report: str) -> Iterator[str]:
+        for name in IN_PARTS.findall(report):
+            if self.names_among({re.sub(r"\W", "", name)}):
+                yield name
 
     def file_names_in(self, report: str) -> Iterator[str]:
         """A film without a header may be named after its patient, as in Jansen_Anna.png."""

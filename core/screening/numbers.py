@@ -18,12 +18,19 @@ _NO_UNIT = r"""(?!\ ?(?:[°%]|(?:[mc]m|m[gl]|mas|kvp?|[mcuµd]?gy\w*|degrees?|gr
 _NO_LEVELS = r"(?<!ribs\ )(?<!rib\ )(?<!costae\ )(?<!costa\ )(?<!ribben\ )(?<!rippen\ )(?<!rippe\ )"
 _CLOCK = r"(?:T\d\d:?\d\d(?::?\d\d(?:\.\d+)?)?Z?)?"
 
+_NO_GRADE = r"(?<!garden\ )(?<!pauwels\ )(?<!type\ )(?<!grade\ )(?<!typ\ )"
+
+# No measurement looks like these, whatever follows them.
+_WHOLE_DATES = rf"""
+      {_YEAR}(?P<a>[-/.\u2013]){_MONTH}(?P=a){_DAY}{_CLOCK}
+    | (?:{_DAY}(?P<b>[-/.\u2013]){_MONTH}(?P=b)|{_MONTH}(?P<c>[-/.\u2013]){_DAY}(?P=c)){_YEAR}
+    | {_YEAR}[-/]{_MONTH_NAME}[-/]{_DAY} | {_MONTH_NAME}[-/]{_DAY}[-/]{_YEAR}
+"""
 _DATES = rf"""
-      {_YEAR}(?P<a>[-/.]){_MONTH}(?P=a){_DAY}{_CLOCK}
-    | {_NO_LEVELS}(?:{_DAY}(?P<b>[-/.]){_MONTH}(?P=b)|{_MONTH}(?P<c>[-/.]){_DAY}(?P=c))'?(?:{_YEAR}|\d\d)
+      {_NO_LEVELS}(?:{_DAY}(?P<b>[-/.]){_MONTH}(?P=b)|{_MONTH}(?P<c>[-/.]){_DAY}(?P=c))'?(?:{_YEAR}|\d\d)
     | {_DAY}\ ?[-/.]?\ {_MONTH}\ ?[-/.]?\ {_YEAR}
     | {_DAY}[-/]?{_MONTH_NAME}[-/]?(?:{_YEAR}|\d\d)
-    | {_ORDINAL}(?:\ of\ |[\ -])?{_MONTH_NAME}(?:\.?,?\ (?:{_YEAR}|'\d\d))?
+    | (?:{_NO_GRADE}|(?![1-4]\ )){_ORDINAL}(?:\ of\ |[\ -])?{_MONTH_NAME}(?:\.?,?\ (?:{_YEAR}|'\d\d))?
     | {_MONTH_NAME}\.?\ (?:the\ )?{_ORDINAL}(?:,?\ {_YEAR})?
     | 0[1-9][-/]{_DAY} | {_DAY}[-/]0[1-9]
     | (?:(?<=vom\ )|(?<=\bam\ )|(?<=seit\ )){_DAY}\.{_MONTH}(?=\.)
@@ -33,7 +40,8 @@ _PHONES = r"""
       (?:\+|\(?0)\d(?:[\ ()/-]{0,3}\d){7,13}
     | (?:1-)?\(?\d{3}\)?[\ .-]\d{3}[\ .-]\d{4} | \d{3}-\d\d-\d{4} | \d{4}\.\d\d\.\d{3}
 """
-_LABEL = r"""(?:mrn|bsn|ssn|pid|nhs|id|acc|accession|tel|telephone|phone|telefoon|telefon|fax|ext|extension
+_LABEL = r"""(?:mrn|bsn|ssn|pid|nhs|id|acc|accession|tel|telephone|phone|telefoon|telefon|fax
+    |ext(?:ension)?(?![\ .:]+\d{1,3}[-/.]\d)  # not the hip's, as in 10-0-120
     |bleep|pager|sein|toestel|tst|durchwahl|dect
     |(?:pati[eë]nt(?:en)?|hospital|record|unit|case|order|fall|auftrags|dossier|ziekenhuis|onderzoeks?|zis)
      [\ -]?(?:id|no|nr|number|nummer))
@@ -51,6 +59,7 @@ _SHAPES = [
     for clue, shape in (
         (r"@|://|[wW]{3}", _LINKS),
         (r"\.\d+\.", r"(?<![\w.])\d++(?:\.\d++){4,}"),  # a UID
+        (_YEAR, rf"(?<!\w)(?<!\d\.)(?:{_WHOLE_DATES})(?!\w|\.\d)"),
         (r"\d", rf"\b(?=\d|{_MONTH_NAME}){_START}(?:{_DATES}){_END}{_NO_UNIT}"),
         (_YEAR, rf"{_START}(?:{_MONTH_NAME}\.?(?=,?\ {_YEAR}\b)|{_MONTH}(?=/{_YEAR}\b))"),
         (r"\d(?:\D{0,3}\d){7}", rf"{_START}(?:{_PHONES}){_END}{_NO_UNIT}"),
@@ -61,10 +70,10 @@ _SHAPES = [
 ]
 _HIGH_NUMBER = re.compile(r"9\d|1[01]\d")
 _AGE = re.compile(
-    r"""(?<![\w.,])(?:9\d|1[01]\d)(?=[\ -]?(?:y(?:ea)?rs?[\ -](?:old|of\ age)|y[./]?o\b|yrs?\b|jarig|jaar\ oud
-        |j(?:ä|ae)hrig|jahre\ alt)|(?-i:[FM])\b)
-    | (?P<kept>\b(?:aged?|leeftijd|alter|(?:wo)?man|(?:fe)?male|vrouw|frau|mann)(?:\ of|\ van)?[\ :,]{1,3})
-      (?:9\d|1[01]\d)(?![\d+]|[.,]\d|\ ?kg)""",
+    r"""(?<![\w.,])(?:9\d|1[01]\d)(?=[\ -]?(?:y(?:ea)?rs?\b|y[./]?o\b|[yj]\b|jarig|jaar\b
+        |j(?:ä|ae)hrig|jahren?\b)|(?-i:[FM])\b)
+    | (?P<kept>\b(?:aged?|leeftijd|alter|(?:wo)?man|(?:fe)?male|vrouw|frau|mann)(?:\ of|\ van)?[\ :,=]{1,3})
+      (?:9\d|1[01]\d)(?![\d+]|[.,]\d|\ ?(?:kg|[mc]m\b|[°%]|degrees))""",
     _FLAGS,
 )
 

@@ -11,7 +11,7 @@ _SURE_TITLE = r"(?<!the\ )(?:Mrs?|Ms|Miss|MRS|[Dd]rs?|[Pp]rof)(?:\.?\ ?med)?\.?"
 _TITLE = r"""(?:
       (?i:drs?\.|drs?(?=\ (?-i:[A-Z][a-z.]))|(?:prof|dhr|mevr|mw)\b\.?|doctor|dokter|professor|pd(?=\ dr)
         |mevrouw|meneer|de\ heer|collega|kolleg(?:e|in)|frau|herrn?)
-    | (?:Mrs?|Ms|MRS)\b\.? | Miss | MR\. | DR\b
+    | (?:Mrs?|Ms|MRS)\b\.? | Miss | MR\. | DR\b | Hrn?\.
     )(?:\ ?med\.)?(?:(?<=\.)|\b)"""
 _ROLE = r"""(?:radiologist|radiographer|technologist|technician|resident|registrar|attending|consultant
     |physician|referrer|clinician|radioloog|laborant|aanvrager|arts|aios|supervisor|radiolog(?:e|in)
@@ -28,20 +28,25 @@ _SIGN_OFF = rf"""(?i:
 _GREETING = r"(?i:regards|sincerely|faithfully|groet(?:en)?|hoogachtend|gr(?:ü|ue)(?:ß|ss)en?|mfg|mvg)"
 _OPENING = re.compile(
     rf"\b(?=[^\W\d_]\S)"  # only to turn most places down quickly
-    rf"(?:(?P<sure>{_SURE_TITLE})\ +|{_TITLE}\ *|{_SIGN_OFF}\b\.?\ ?:?[\ \t]*|{_GREETING}\b[,.]?\s{{1,8}})",
+    rf"(?:(?P<sure>{_SURE_TITLE})\ +|{_TITLE}\ *|(?P<sign_off>{_SIGN_OFF})\b\.?\ ?:?[\ \t]*"
+    rf"|{_GREETING}\b[,.]?\s{{1,16}})",
     re.VERBOSE,
 )
 _TITLES = re.compile(rf"(?:{_TITLE}\ *){{1,3}}", re.VERBOSE)
 _WORD = r"[^\W\d_]++(?:['\u2019-][^\W\d_]++)*+"
 _PARTICLES = r"(?:(?i:van|von|vom|de[nr]?|te[nr]?|zu|el|al|la|le|di|da|'t|v\.d\.|v\.) ){0,3}"
 _PART = re.compile(
-    rf"(?P<gap>, ?|[ ^]|(?<=\.))?(?P<particles>{_PARTICLES})(?:(?P<initial>[^\W\d_])\.|(?P<word>{_WORD}))"
+    rf"(?P<gap>, ?| {{1,2}}|\^|(?<=\.))?(?P<particles>{_PARTICLES})"
+    rf"(?:(?P<initial>[^\W\d_])\.|(?P<word>{_WORD}))"
 )
 _CAPITALISED = rf"(?![a-z]){_WORD}\.?"
 _BEFORE_DEGREE = re.compile(
     rf"(?<![\w'.-]){_CAPITALISED}(?:\ ?{_PARTICLES.replace(' ', '[ ]')}(?<=[ .]){_CAPITALISED}){{1,3}}"
     r"(?=,? (?:M\.?D|FRCR|MBBS|MBChB|PhD)\b|, (?i:radiologist|radioloog|radiologe|radiologin|consultant)\b)"
 )
+# A name may stand under its label. So may the next sentence, but that does not end its line so soon.
+_NEXT_LINE = re.compile(r"\r?\n[ \t]*")
+_LINE_END = re.compile(r"[ \t]*(?:[,(\r\n]|\Z)|\.\s*\Z| M\.?D\b")
 _DEGREES = {"MD", "DO", "FRCR", "MBBS", "MBChB", "PhD"}
 # Never a name, even after "Dr K.": without it the report would say something else.
 _DECISIVE = re.compile(
@@ -63,8 +68,11 @@ def without_people(report: str) -> tuple[str, list[str]]:
 
 def _names(report: str) -> Iterator[tuple[int, int]]:
     for opening in _OPENING.finditer(report):
-        start = titles.end() if (titles := _TITLES.match(report, opening.end())) else opening.end()
-        if (end := _end_of_name(report, start, is_sure=bool(opening["sure"]))) > start:
+        below = _NEXT_LINE.match(report, opening.end()) if opening["sign_off"] else None
+        start = (below or opening).end()
+        start = titles.end() if (titles := _TITLES.match(report, start)) else start
+        end = _end_of_name(report, start, is_sure=bool(opening["sure"]))
+        if end > start and (not below or _LINE_END.match(report, end)):
             yield start, end
     for found in _BEFORE_DEGREE.finditer(report):
         # The last words of the sentence before it may be capitalised too.
@@ -78,7 +86,7 @@ def _names(report: str) -> Iterator[tuple[int, int]]:
 
 def _end_of_name(report: str, start: int, *, is_sure: bool = False) -> int:
     """Initials and capitalised words, up to one that the report itself needs."""
-    end = start
+    end, has_surname = start, False
     for number in range(MAX_PARTS):
         part = _PART.match(report, end)
         if not part or (number == 0 and part["gap"]) or not (part["initial"] or part["word"])[0].isupper():
@@ -89,5 +97,7 @@ def _end_of_name(report: str, start: int, *, is_sure: bool = False) -> int:
         is_degree = word in _DEGREES or report.startswith("M.D", part.end() - 2)
         if is_needed or is_after_name or is_degree or _DECISIVE.match(report, part.end("particles")):
             break
-        end, is_sure = part.end(), bool(part["initial"])  # a surname follows its initial
+        has_surname |= "," in (part["gap"] or "")
+        # A surname follows its initial, unless it came first, as in "Smith, John A."
+        end, is_sure = part.end(), bool(part["initial"]) and not has_surname
     return end

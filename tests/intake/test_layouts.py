@@ -129,3 +129,11 @@ def test_boxes_around_anatomy_are_no_fractures(workspace, source):
     (source / "classes.txt").write_text("femoral neck\ntrochanter")
     run_import(workspace, [source])
     assert labels(workspace) == [(None, [])]
+
+
+def test_a_box_round_the_femoral_neck_is_no_fracture(workspace, source):
+    png(source / "1.png", 1)
+    (source / "classes.txt").write_text("femoral_neck\nfracture\n")
+    (source / "1.txt").write_text("0 0.5 0.5 0.2 0.2\n")
+    assert "femoral_neck" in run_import(workspace, [source]).summary()
+    assert labels(workspace)[0][0] is None

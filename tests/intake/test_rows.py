@@ -245,3 +245,56 @@ def test_every_way_of_saving_a_table_gives_the_same_cases(shared, workspace):
         else:
             assert run_import(workspace, table=path).rows == 4
         assert list(list_cases(workspace)) == clean
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "columns"),
+    [
+        (["Name", "Surname"], ["Anna", "Canary"], {}),
+        (["Patient Last Name", "PAT_FIRST_NAME"], ["Canary", "Anna"], {}),
+        (["Patient name"], ["Canary, Anna"], {"patient_name": "ignore"}),
+        (["Patient", "MRN"], ["Canary, Anna", "7"], {}),
+    ],
+)
+def test_names_leave_the_report_from_any_column_of_names(workspace, source, header, cells, columns):
+    film = dicom(source / "1.dcm", AccessionNumber="A1", PatientID="7")
+    rows = table(
+        source / "t.csv",
+        ["accession", "report", "Exam name", *header],
+        ["A1", "Anna Canary, Bedside film.", "Bedside", *cells],
+    )
+    assert not run_import(workspace, [film], rows, options=TableOptions(columns=columns)).problems
+    assert summary(workspace) == [("[removed] [removed], Bedside film.", 1)]
+
+
+@pytest.mark.parametrize("apart", [False, True])
+def test_a_row_finds_a_study_by_its_second_film(workspace, source, apart):
+    films = [
+        dicom(source / f"{number}.dcm", noise(number), StudyInstanceUID="1.1", PatientName="Canary")
+        for number in (1, 2)
+    ]
+    run_import(workspace, table=table(source / "t.csv", ["file", "report"], ["2.dcm", "Canary fell."]))
+    for paths in [films[:1], films[1:]] if apart else [films]:
+        outcome = run_import(workspace, paths)
+    assert (outcome.new_cases, outcome.unmatched) == (0, [])
+    assert summary(workspace) == [("[removed] fell.", 2)]
+
+
+@pytest.mark.parametrize(
+    ("second", "left_over"), [("Canary fell.", []), ("Canary tripped.", [("[removed] tripped.", 0)])]
+)
+def test_a_row_for_each_film_of_a_study_may_come_first(workspace, source, second, left_over):
+    for number in (1, 2):
+        dicom(source / "films" / str(number), noise(number), StudyInstanceUID="1.1", PatientName="Canary")
+    rows = table(source / "t.csv", ["file", "report"], ["1", "Canary fell."], ["2", second])
+    run_import(workspace, table=rows)
+    run_import(workspace, [source / "films"])
+    assert summary(workspace) == [("[removed] fell.", 2), *left_over]
+    assert b"Canary" not in stored_bytes(workspace)
+
+
+def test_a_name_counts_that_only_a_second_copy_of_the_film_has(workspace, source):
+    bare = dicom(source / "a.dcm", StudyInstanceUID="1.1")
+    run_import(workspace, [bare], table(source / "t.csv", ["file", "report"], ["a", "Canary fell."]))
+    run_import(workspace, [dicom(source / "b.dcm", StudyInstanceUID="1.1", PatientName="Canary")])
+    assert summary(workspace) == [("[removed] fell.", 1)]

@@ -53,6 +53,11 @@ Befundet von Prof. Dr. med. <Jürgen Schäfer>. Frau <Müller> ist gestürzt.
 Mit freundlichen Grüßen\\n\\nDr. <H. Becker>
 No Fracture. <Ruth Evans>, M.D.
 Kind regards, <Ian Campbell> FRCR
+Electronically signed by:\\n  <John Canary>\\nRadiologist:\\n<Ruth Wagtail>, consultant
+Signed by  <John  Canary>. Hr. <Wagtail>.
+Dictated by: <Smith, John A.> Impression: normal.
+Born <Apr-17-1921>; films of <2021-Mar-12>, <12-03-2021>,<13-03-2021> and <12\u201303\u20132021>.
+Signed <12/03/2021> MM. Films <12/03/2021> x 2. Garden 2 <sept> 2019, Pauwels 3 <March> 2020.
 """.strip().splitlines()
 
 UNTOUCHED = """
@@ -65,6 +70,7 @@ DAP 123456 mGycm2, 75 kV, 0.012345 mSv. Extension 10-15 degrees. Gamma nail 11 x
 An 84-year-old woman, 95 kg. MR Pelvis advised. DR Hip left. Known MS. No fracture.
 Patient: Fall at home. Read by the resident. With regards to Left hip: normal.
 84-jarige mw. Pijn linker heup. 80-jährige Frau Sturz auf die Hüfte.
+Extension 100-110, Ext. 10-0-120. Woman, 95% stenosis; male 110 degrees.
 Drains in situ. Profound osteopenia. Missed fracture. Marked decrease.
 """.strip().splitlines()
 
@@ -81,7 +87,18 @@ def test_grades_measurements_and_years_stay(report):
     assert scrubbed(report) == report
 
 
+def test_a_line_under_an_empty_label_or_a_title_stays():
+    report = "Radiologist:\nStudy limited by pain.\n84-jährige Frau\nBettlägerig, dement."
+    assert scrubbed(report) == report
+
+
+def test_a_word_processors_spaces_and_hyphens_hide_nothing():
+    report = "Dr\xa0Wagtail, 12\xa0March\xa02021, 020\u20115550123. Ca\xadnary, 94\u2011year\u2011old"
+    assert scrubbed(report, "Canary") == "Dr [removed], [removed], [removed]. [removed], 90+-year-old"
+
+
 def test_ages_above_89_are_pooled():
+    assert scrubbed("94 years; 94 Jahre, 94j, age=94") == "90+ years; 90+ Jahre, 90+j, age=90+"
     assert (
         scrubbed("A 94-year-old. 101 y/o, 97F, aged 93. Vrouw, 92 jaar; 96-jährige; 89-jarige.")
         == "A 90+-year-old. 90+ y/o, 90+F, aged 90+. Vrouw, 90+ jaar; 90+-jährige; 89-jarige."
@@ -93,6 +110,9 @@ def test_ages_above_89_are_pooled():
     [
         ("CANARY^Anna", "anna canary, CANARY_Anna, AnnaCanary, Anna's", "# #, #_#, #, #'s"),
         ("MUELLER^JOERG", "Jörg Mu\u0308ller, Müllers Hüfte", "# #, # Hüfte"),
+        ("OBRIEN^ANNEMARIE", "Anne-Marie O'Brien fell", "#-# O'# fell"),
+        ("DEVRIES^YILDIZ", "Y\u0131ld\u0131z de Vries", "# de #"),
+        ("Femoral^Neck^Fracture", "Femoral Neck Fracture.", "Femoral Neck Fracture."),
         ("Müller^Jörg", "Joerg Mueller, Muller", "# #, #"),
         ("Garden^Anna", "Anna Garden: Garden III. Anna, Garden II.", "# #: Garden III. #, Garden II."),
         ("van der Been^Els", "Els van der Been: pijn in het been.", "# van der #: pijn in het been."),

@@ -12,6 +12,7 @@ from domain.records import Split
 
 SAYS_FRACTURE = re.compile("fra[ck]tu", re.IGNORECASE)
 VAGUE = re.compile(r".?|\d.*|un|other|overig|andere|sonstige")
+BODY_PART = re.compile(r"[\d _.-]*(femoral|femur)?[ _-]?(neck|collum|schenkelhals|trochanter)", re.IGNORECASE)
 SPLITS = {
     **dict.fromkeys(("train", "training"), Split.TRAIN),
     **dict.fromkeys(("val", "valid", "validation"), Split.VALIDATION),
@@ -36,6 +37,8 @@ def labelled(source: Source, fracture: FractureType, boxes: tuple[Box, ...] = ()
 def classes_among(names: Collection[str]) -> dict[str, FractureType]:
     """Alone, "neck" is a body part and "1" a patient. So the names must speak of fractures, or of none."""
     classes = {name: fracture for name in names if (fracture := _class(name))}
+    if FractureType.UNSPECIFIED in classes.values():  # beside "fracture", a "femoral neck" is anatomy
+        classes = {name: kind for name, kind in classes.items() if not BODY_PART.fullmatch(name)}
     found = set(classes.values())
     is_telling = any(map(SAYS_FRACTURE.search, classes)) or (FractureType.NONE in found and len(found) > 1)
     return classes if is_telling else {}
