@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from functools import lru_cache
+from itertools import filterfalse, pairwise
 
 from core.patients import PATIENT
 from core.pseudonyms import Pseudonyms
@@ -15,6 +16,7 @@ from domain.records import IdentifierKind, TextKind
 
 NAME_WORD = re.compile(r"[^\W\d_]{2,}")
 TOKEN = re.compile(r"\w+(?:[-./]\w+)*")
+DIGIT = re.compile(r"\d")
 MIN_ID, MAX_ID = 5, 80  # a shorter id could just as well be a measurement
 ID_KINDS = (
     IdentifierKind.ACCESSION.name,
@@ -27,10 +29,22 @@ ID_KINDS = (
 COMMON_WORD = re.compile(
     "de[nr]?|te[nr]?|v[ao]n|het|the|in|op|no|li|re|links|rechts|left|right|garden|pauwels|fall|hip"
     "|drs?|mrs?|ms|md|prof|med|removed"
+    # A teaching file's patient may be called Femoral^Neck^Fracture.
+    r"|fra[ck]tu\w+|norma+l|intact|not|non|geen|keine?|ohne|neck|femur|femoral|collum|\w*trochant\w+"
 )
 WITHIN_A_NAME = re.compile(r", ?|[ _^-]")
 GRADE = re.compile(r"[ -]?(?:type|grade|stage|[IV]+|[1-4])\b")
-SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "ł": "l", "æ": "ae"})
+SPELT_OUT = str.maketrans(
+    {"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "ł": "l", "æ": "ae", "\u0131": "i", "đ": "d"}
+)
+# What word processors put into names, dates and numbers.
+TYPESET = (
+    (re.compile("[\u00a0\u2007\u2009\u202f]"), " "),
+    (re.compile("[\u2010\u2011]"), "-"),
+    (re.compile("[\u00ad\u200b]"), ""),
+)
+# A name that a header may hold as one word: OBRIEN, DEVRIES, ANNEMARIE.
+IN_PARTS = re.compile(r"\b(?:[OD]['\u2019]|Ma?c |[A-Z][a-z]+-|(?:(?:[Vv][ao]n|[DdTt]e[nr]?) ){1,2})[A-Z]\w+")
 
 
 def name_words(name: str) -> list[str]:
@@ -42,7 +56,7 @@ def name_words(name: str) -> list[str]:
 def words_to_conceal(mentions: Iterable[str]) -> Iterator[str]:
     """Of other names and ids. A referrer may be called "Fracture Clinic", which must not cost a label."""
     for mention in mentions:
-        if TOKEN.fullmatch(mention) and re.search(r"\d", mention):
+        if TOKEN.fullmatch(mention) and DIGIT.search(mention):
             yield mention
         else:
             yield from (word for word in name_words(mention) if len(word) > 2 and not is_report_word(word))
@@ -57,13 +71,22 @@ def scrub_stored_reports(case: Case, pseudonyms: Pseudonyms) -> None:
 
 def scrub(report: str, case: Case, pseudonyms: Pseudonyms) -> str:
     """Patterns go first, so that the outcome is the same whether film or report came in first."""
-    report, found = without_people(without_numbers(unicodedata.normalize("NFC", report)))
+    report, found = without_people(without_numbers(_plain(report)))
     known = _Known(case, pseudonyms)
-    report = TOKEN.sub(lambda token: REMOVED if known.has_id(token[0]) else token[0], report)
-    words = list(NAME_WORD.finditer(report))
-    known.learn(words_to_conceal([*found, *known.file_names_among(words)]))
-    gone = _names_among(words, known)
+    # Most reports hold neither, so each distinct word is tried before any is looked for.
+    if ids := set(filter(known.has_id, set(filterfalse(str.isalpha, TOKEN.findall(report))))):
+        report = TOKEN.sub(lambda token: REMOVED if token[0] in ids else token[0], report)
+    known.learn(words_to_conceal([*found, *known.file_names_in(report), *known.split_names_in(report)]))
+    if not (names := known.names_among(set(NAME_WORD.findall(report)))):
+        return report
+    gone = _to_remove([word for word in NAME_WORD.finditer(report) if word[0] in names])
     return NAME_WORD.sub(lambda word: REMOVED if word.start() in gone else word[0], report)
+
+
+def _plain(report: str) -> str:
+    for typeset, plain in () if report.isascii() else TYPESET:
+        report = typeset.sub(plain, report)
+    return unicodedata.normalize("NFC", report)
 
 
 class _Known:
@@ -78,22 +101,27 @@ class _Known:
             self._digests.add(self._digest(IdentifierKind.NAME_WORD.name, word))
 
     def has_id(self, token: str) -> bool:
-        if token.isalpha() or not MIN_ID <= len(token) <= MAX_ID:
+        if not (MIN_ID <= len(token) <= MAX_ID and DIGIT.search(token)):
             return False
         # Also without a label stuck to its front, as in MRN-1234567.
         readings = {token, re.sub(r"^\D+", "", token), *re.split("[-./]", token)}
-        ids = (reading for reading in readings if len(reading) >= MIN_ID and re.search(r"\d", reading))
+        ids = (reading for reading in readings if len(reading) >= MIN_ID and DIGIT.search(reading))
         return any(self._digest(kind, id_) in self._digests for id_ in ids for kind in ID_KINDS)
 
-    def has_name(self, word: str) -> bool:
-        return IdentifierKind.NAME_WORD in self._kinds and any(
-            self._digest(IdentifierKind.NAME_WORD.name, spelling) in self._digests
-            for spelling in _spellings(word)
-        )
+    def names_among(self, words: set[str]) -> set[str]:
+        digest, kind, digests = self._digest, IdentifierKind.NAME_WORD.name, self._digests
+        tried = words if IdentifierKind.NAME_WORD in self._kinds else ()
+        return {word for word in tried for spelling in _spellings(word) if digest(kind, spelling) in digests}
 
-    def file_names_among(self, words: list[re.Match[str]]) -> Iterator[str]:
+    def split_names_in(self, report: str) -> Iterator[str]:
+        for name in IN_PARTS.findall(report):
+            if self.names_among({re.sub(r"\W", "", name)}):
+                yield name
+
+    def file_names_in(self, report: str) -> Iterator[str]:
         """A film without a header may be named after its patient, as in Jansen_Anna.png."""
-        for first, second in pairwise(words if IdentifierKind.FILE in self._kinds else ()):
+        words = NAME_WORD.finditer(report) if IdentifierKind.FILE in self._kinds else ()
+        for first, second in pairwise(words):
             if not (first[0].islower() or second[0].islower()) and _are_joined(first, second):
                 pair = [first[0], second[0]]
                 stems = (gap.join(order) for gap in ("_", " ", "-", ", ") for order in (pair, pair[::-1]))
@@ -101,6 +129,7 @@ class _Known:
                     yield " ".join(pair)
 
 
+@lru_cache(maxsize=10_000)
 def _spellings(word: str) -> set[str]:
     """Müller is also Muller and Mueller; Annas and AnnaJansen hold Anna."""
     if word.isascii() and word.islower():
@@ -113,9 +142,8 @@ def _spellings(word: str) -> set[str]:
     return {plain for form in forms for plain in name_words(form)}
 
 
-def _names_among(words: list[re.Match[str]], known: _Known) -> set[int]:
+def _to_remove(named: list[re.Match[str]]) -> set[int]:
     """Where they start. A name that is also a report's word goes only beside another part of the name."""
-    named = [word for word in words if known.has_name(word[0])]
     gone = {
         word.start()
         for word in named
