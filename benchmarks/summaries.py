@@ -171,8 +171,14 @@ def against_label(row, summary):
 
 
 def check_itself():
+    for name in ("held_out", "negations"):
+        print(f"{name}.toml")
+        check_on(pairs(name))
+
+
+def check_on(some):
     passed, caught = [], defaultdict(list)
-    for pair in pairs("held_out"):
+    for pair in some:
         source = Source.of(pair["report"])
         before = set(check(source, pair["summary"]))
         passed.append(not before)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from core.intake.scrubbing import scrub
 from core.reading.site import site_reader
 from core.summaries.check import check
 from core.summaries.faults import Fault
@@ -68,6 +69,8 @@ def approve(
             raise CoxaError("The report or its summary has changed; open the summaries again and read them.")
         if not (latest.is_approved and summary.text == seen):
             row = as_row(latest.report, summary)
+            if summary.writer == EDITED:  # studies show it too
+                row.text.body = scrub(row.text.body, latest.case, workspace.pseudonyms)
             row.faults = latest.stored.faults if latest.stored else []
             row.approver_id, row.approved_at = person.id, now()
             session.add(row)

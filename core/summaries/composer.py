@@ -9,6 +9,7 @@ from core.summaries.check import compare
 from core.summaries.facts import Certainty, Fact, Link, Sentence
 from core.summaries.glossary import Kind
 from core.summaries.implied_sides import with_sides
+from core.summaries.misleading import would_mislead
 from core.summaries.source import Source
 from core.summaries.wording import Wording
 from domain.findings import FractureType, Language
@@ -45,17 +46,20 @@ def verbatim(sentence: Sentence) -> Line:
 def simplified(source: Source, wording: Wording) -> Iterator[tuple[Sentence, list[str]]]:
     """Each sentence that is to be told, with its lay sentences; with none if it must be quoted."""
     follows_a_break = is_certain = False
-    for sentence, facts in with_sides(source):
+    sided = list(with_sides(source))
+    whole = [fact for _, facts in sided for fact in facts]
+    for sentence, facts in sided:
         if is_certain and len(facts) > 1 and _is_the_same_break(facts[0]):
             facts = facts[1:]
         follows_a_break = follows_a_break and _only_describes(sentence)
         follows_a_break |= any(
-            fact.term.is_a("fracture") and fact.certainty.asserts for fact in sentence.facts
+            fact.term.is_a("fracture") and fact.certainty is Certainty.PRESENT for fact in sentence.facts
         )
         is_certain = any(f.is_new_hip_break and f.certainty is Certainty.PRESENT for f in sentence.facts)
         is_safe = (
             sentence.is_understood
             and _agrees_with_the_reader(sentence, source)
+            and not would_mislead(sentence, facts, whole)
             and all(_has_a_subject(fact, follows_a_break=follows_a_break) for fact in sentence.facts)
         )
         texts = list(wording.sentences(facts)) if is_safe else []
@@ -100,7 +104,7 @@ def _is_the_same_break(fact: Fact) -> bool:
 
 
 def _has_a_subject(fact: Fact, *, follows_a_break: bool) -> bool:
-    """ "The fragments are displaced" is about the break before it. "The patient is rotated" is not."""
+    """ "The fragments are displaced" is about a certain break before it. "The patient is rotated" is not."""
     if fact.term.kind is not Kind.FEATURE:
         return True
     if fact.certainty is Certainty.SUPPOSED:

@@ -136,6 +136,8 @@ def _assertion(fact: Fact, report: Account) -> Change | None:
     if not fact.sides <= ({side for other in placed for side in other.sides} or report.sides_beside(placed)):
         return Change.SIDE
     like = [other for other in placed if on_the_same_side(fact, other)] or placed
+    if all(_differs_in_healing(fact, other) for other in like):
+        return Change.NEGATION
     if not any(_is_as_certain(fact, other) for other in like):
         return Change.CERTAINTY
     if sizes_of(like) and not sizes_of([fact]) <= sizes_of(like):
@@ -175,6 +177,10 @@ def _is_as_certain(fact: Fact, other: Fact) -> bool:
     is_between = other.link is Link.FITS and not other.certainty.is_doubt
     is_a_sign = "fracture" in fact.term.sign_of  # a line is there, though it may be no break
     return is_between or is_a_sign or fact.certainty.is_doubt == other.certainty.is_doubt
+
+
+def _differs_in_healing(fact: Fact, other: Fact) -> bool:
+    return any(one.has("healed") and rival.has("unhealed") for one, rival in ((fact, other), (other, fact)))
 
 
 def _differs_in_degree(fact: Fact, like: Sequence[Fact]) -> bool:

@@ -7,13 +7,14 @@ from itertools import takewhile
 from core.reports.cues import ANCHORS, Hit, Role
 from core.reports.passages import Parse
 from core.reports.statements import Statement
-from core.summaries.facts import Certainty, Fact, Link, Place
+from core.summaries.facts import OPPOSITE, Certainty, Fact, Link, Place
 from core.summaries.glossary import Kind, Term, term_of, terms
 from core.summaries.places import has_rival_sides, is_plural, joint_side, places_in, sides_in
 
 _JOINTS = (Role.AND, Role.COMMA, Role.WITH)
 _HEADING_ENDS = (Role.COLON, Role.VERB)
 _OWN_FACTS = (Kind.FEATURE, Kind.GRADE)
+_THAN = frozenset({"than", "dan"})
 _LINKS = {Role.OR: Link.OR, Role.AND: Link.AND, Role.COMMA: Link.AND}
 
 
@@ -33,7 +34,7 @@ def kind_of(hit: Hit) -> Kind | None:
 
 def read_statement(statement: Statement, parsed: Parse) -> Stated:
     hits, anchor = statement.hits, statement.anchor
-    stated, main = Stated(is_sure=not has_rival_sides(hits)), None
+    stated, main = Stated(is_sure=not (has_rival_sides(hits) or _tells_sides_apart(hits, parsed))), None
     if anchor and (term := term_of(anchor)):
         main = stated.facts[anchor] = _finding(term, anchor, hits, parsed)
         # The reader takes "avulsion fracture" for one thing, but "tortuous calcified aorta" is two.
@@ -63,6 +64,21 @@ def read_statement(statement: Statement, parsed: Parse) -> Stated:
     if main and anchor and parsed.marks[anchor.start] is Role.HISTORICAL:
         _date(main, parsed.marked_by[anchor.start])
     return stated
+
+
+def _tells_sides_apart(hits: Sequence[Hit], parsed: Parse) -> bool:
+    """A fact has no room for "both hips, displaced on the left", or for "right worse than left"."""
+    sides = set(sides_in(hits)) - {OPPOSITE}
+    is_described = any(
+        kind_of(hit) in (Kind.ADJECTIVE, *_OWN_FACTS) and parsed.marks[hit.start] is not Role.NEGATED
+        for hit in hits
+    )
+    is_compared = any(
+        is_a(hit, "comparing")
+        or (sides_in([hit]) and _THAN.intersection(parsed.words.keys[hit.start : hit.end]))
+        for hit in hits
+    )
+    return is_compared or (len(sides) > 1 and is_described)
 
 
 def _is_listed(feature: Hit, anchor: Hit, hits: Sequence[Hit]) -> bool:

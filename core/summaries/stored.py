@@ -102,10 +102,11 @@ def _summarise_some(
     summaries = summarise([Source.of(report.body, reader) for report in wanted], level, summariser)
     with workspace.write() as session:
         now = newest_summaries(session, level, ids)  # a clinician may have approved one meanwhile
+        bodies = dict(session.execute(select(Text.id, Text.body).where(Text.id.in_(ids))).all())
         for report, summary in zip(wanted, summaries, strict=True):
-            if summary.model != models.get(report.id) and not (
-                report.id in now and now[report.id].approved_at
-            ):
+            is_approved = report.id in now and now[report.id].approved_at
+            is_as_read = bodies.get(report.id) == report.body  # neither deleted nor scrubbed of a name since
+            if summary.model != models.get(report.id) and is_as_read and not is_approved:
                 session.add(as_row(report, summary))
                 outcome.written += 1
                 outcome.replaced += bool(summary.faults)

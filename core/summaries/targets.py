@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from sqlalchemy import Select, func, or_, select
 from sqlalchemy.orm import Session
 
+from core.intake.scrubbing import scrub
+from core.pseudonyms import Pseudonyms
 from core.reading.site import site_reader
 from core.reports.sections import SectionKind
 from core.summaries.check import check
@@ -40,14 +42,18 @@ def first_state(findings: Source, summary: str) -> TargetState:
     return TargetState.WAITING if is_sound else TargetState.FAILED
 
 
-def set_body(target: WeakTarget, body: str, case_id: int | None) -> None:
-    if case_id is None:
-        target.table_summary = body
-    else:
+def set_body(target: WeakTarget, body: str, case: Case | None, pseudonyms: Pseudonyms) -> None:
+    """A teacher's or a reviewer's words may name the patient."""
+    if case is None:
+        target.text, target.table_summary = None, body
+        return
+    body = scrub(body, case, pseudonyms)
+    if not target.text or (target.text.case_id, target.text.body) != (case.id, body):
         version = str(int(target.text.version) + 1) if target.text else "1"
         target.text = Text(
-            case_id=case_id, kind=TextKind.WEAK_TARGET, writer=target.teacher, version=version, body=body
+            case_id=case.id, kind=TextKind.WEAK_TARGET, writer=target.teacher, version=version, body=body
         )
+    target.table_summary = None
 
 
 def count_targets(workspace: Workspace, person: Person) -> Counter[TargetState]:
@@ -66,7 +72,7 @@ def next_target(
     with workspace.read() as session:
         if not (target := session.scalar(in_turn.limit(1))):
             return None
-        case = session.get(Case, target.text.case_id) if target.text else None
+        case = _case(session, target)
         findings, summary = _findings(workspace, session, target), target.body[:MAX_CHARACTERS]
         faults = check(Source.of(findings), summary)
         return OpenTarget(target.id, target.teacher, case.code if case else None, findings, summary, faults)
@@ -84,7 +90,7 @@ def decide(workspace: Workspace, person: Person, target_id: int, summary: str | 
             target.state = TargetState.DROPPED
         elif summary != target.body:
             target.state = TargetState.EDITED
-            set_body(target, summary, target.text.case_id if target.text else None)
+            set_body(target, summary, _case(session, target), workspace.pseudonyms)
         elif target.state is not TargetState.EDITED:
             target.state = TargetState.KEPT
 
@@ -93,6 +99,10 @@ def _visible(person: Person) -> Select[WeakTarget]:
     person.require(Right.TRAIN)
     is_visible = or_(WeakTarget.text_id.is_(None), Text.case_id.not_in(hidden_cases(person.id)))
     return select(WeakTarget).outerjoin(Text, Text.id == WeakTarget.text_id).where(is_visible)
+
+
+def _case(session: Session, target: WeakTarget) -> Case | None:
+    return session.get(Case, target.text.case_id) if target.text else None
 
 
 def _findings(workspace: Workspace, session: Session, target: WeakTarget) -> str:

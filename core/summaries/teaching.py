@@ -10,6 +10,7 @@ from core.summaries.corpus import Corpus, Report
 from core.summaries.targets import REVIEWED, first_state, set_body
 from core.summaries.teachers import Teacher
 from core.workspace import Workspace
+from db import Case
 from db.summaries import WeakTarget
 from domain.progress import Progress, tracked
 from domain.records import LEARNT_FROM
@@ -59,10 +60,9 @@ def _store(workspace: Workspace, teacher: Teacher, written: Sequence[tuple[Repor
         for (report, body), state in zip(written, states, strict=True):
             key = {"teacher": teacher.name, "digest": report.digest}
             target = session.scalar(select(WeakTarget).filter_by(**key)) or WeakTarget(**key)
-            if target.state in REVIEWED:
+            case = session.get(Case, report.case_id) if report.case_id else None
+            if target.state in REVIEWED or (report.case_id and not case):  # reviewed or deleted meanwhile
                 continue
-            target.state, target.table_report = state, None if report.case_id else report.findings
-            if body != target.body:
-                target.text = target.text if report.case_id else None
-                set_body(target, body, report.case_id)
+            target.state, target.table_report = state, None if case else report.findings
+            set_body(target, body, case, workspace.pseudonyms)
             session.add(target)

@@ -1,10 +1,15 @@
+from dataclasses import replace
+from types import SimpleNamespace
+
 import pytest
 
+from core.intake.deleting import delete_case
 from core.studies.design.approval import list_items
 from core.studies.lifecycle import create_study
 from core.studies.protocol import from_preset
 from core.summaries import approval
 from core.summaries.stored import summarise_cases
+from core.summaries.summary import composed
 from domain.errors import CoxaError
 from domain.people import NotAllowedError, Person, Role
 from domain.progress import silent
@@ -48,6 +53,25 @@ def test_an_edit_is_checked_too(workspace, clinician, code):
     approval.approve(*case, seen=COMPOSED, edited=wrong, despite_faults=True)
     summary = approval.approved_handout(*case).summary
     assert (summary.text, summary.writer) == (wrong, "edited")
+
+
+def test_an_edit_loses_its_names(workspace, clinician, code):
+    case, named = (workspace, clinician, code, Level.LAY), "Mrs Canary, your left hip is broken."
+    approval.approve(*case, seen=COMPOSED, edited=named)
+    printed = approval.approved_handout(*case).summary.text
+    assert "Canary" not in printed
+    assert printed.endswith("your left hip is broken.")
+
+
+def test_a_case_that_is_deleted_while_it_is_summarised_leaves_nothing(workspace, code, monkeypatch):
+    def deleting(sources, level, summariser):
+        if level is Level.LAY:
+            delete_case(workspace, code)
+        return [replace(composed(source, level), model=summariser.label) for source in sources]
+
+    monkeypatch.setattr("core.summaries.stored.summarise", deleting)
+    summariser = SimpleNamespace(label="t5 1", card=SimpleNamespace(synthetic=False))
+    assert summarise_cases(workspace, summariser, silent).written == 0
 
 
 def test_studies_get_the_summary_that_the_review_page_shows(workspace, source, clinician):

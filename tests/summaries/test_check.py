@@ -55,6 +55,13 @@ def test_the_summaries_that_it_was_developed_on():
     assert sum(passed) >= 0.95 * len(passed)
 
 
+@pytest.mark.parametrize("pair", pairs("negations"), ids=lambda pair: pair["negation"][1])
+def test_a_changed_negation_is_caught(pair):
+    source, ((_, faulty),) = Source.of(pair["report"]), planted(pair)
+    assert check(source, pair["summary"]) == []
+    assert check(source, faulty)
+
+
 @pytest.mark.parametrize(
     "draft",
     [

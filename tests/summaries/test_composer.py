@@ -59,6 +59,7 @@ def lay(report, language=None):
         ("Consider MRI if symptoms persist.", "One option is an MRI scan if the symptoms go on."),
         ("Milde coxartrose links.", "Er is lichte slijtage (artrose) in de linkerheup."),
         ("Verdenking op een heupfractuur rechts.", "Er is mogelijk een breuk in de rechterheup."),
+        ("No hardware failure.", "There is no sign of failure of the implant."),
         ("Geen fractuur.", "Er is geen teken van een breuk."),
         ("  ", "The report has no text."),
     ],
@@ -79,11 +80,39 @@ def test_side_size_negation_and_doubt_are_kept(report, summary):
         "MRI was performed to rule out a fracture.",
         "Early consolidation.",
         "Surgery is advised.",
+        "Bilateral hip osteoarthritis, severe on the right and mild on the left.",
+        "Forse coxartrose links en geringe rechts.",
+        "Fractures of both hips, displaced on the left.",
+        "Degenerative change in both hips, right worse than left.",
+        "R hip: mild OA, no #.",
+        "No myeloma.",
+        "No loosening of the stem.",
+        "Dislocation of the right hip prosthesis.",
+        "Partially healed fracture of the left pubis.",
+        "Acute on chronic fracture of the left pubic ramus.",
+        "The lesion in the left ilium has grown from 8 mm to 14 mm.",
+        "Left femoral neck fracture 2 cm below the head.",
+        "Cysts in the acetabulum measuring 5 mm and 12 mm.",
         "骨折があります.",
     ],
 )
 def test_what_cannot_be_interpreted_is_quoted(sentence):
-    assert lay(f"Left hip fracture. {sentence}").endswith(f"Not simplified: \u201c{sentence}\u201d")
+    assert lay(f"Left hip fracture. {sentence}", Language.ENGLISH).endswith(
+        f"Not simplified: \u201c{sentence}\u201d"
+    )
+
+
+@pytest.mark.parametrize(
+    ("before", "sentence"),
+    [
+        ("Fracture of the left superior pubic ramus.", "No fracture of the inferior pubic ramus."),
+        ("Fracture of the left superior pubic ramus.", "The inferior pubic ramus is intact."),
+        ("Pubic symphysis widened to 28 mm.", "SI joints are normal."),
+        ("Possible left hip fracture.", "No displacement."),
+    ],
+)
+def test_what_would_belie_an_earlier_sentence_is_quoted(before, sentence):
+    assert lay(f"{before} {sentence}") == f"{lay(before)} Not simplified: \u201c{sentence}\u201d"
 
 
 def test_a_side_may_come_from_a_heading():

@@ -9,14 +9,15 @@ from transformers import AutoModelForSeq2SeqLM, AutoTokenizer, GPT2Config, GPT2L
 
 from core.access.accounts import add_user
 from core.documents import to_text
+from core.intake.deleting import delete_case
 from core.summaries import approval, jobs, targets
 from core.summaries.corpus import digest_of, gather_corpus
 from core.summaries.requests import SummariseRequest, TrainSummariesRequest
 from core.summaries.summariser import load_summariser
-from core.summaries.teachers import choose_teacher, is_loopback
+from core.summaries.teachers import Teacher, choose_teacher, is_loopback
 from core.summaries.teaching import gather_targets, tally
 from core.summaries.training import train_summariser
-from db import Case, Patient
+from db import Case, Patient, Text
 from domain.errors import CoxaError
 from domain.people import NotAllowedError, Role
 from domain.progress import silent
@@ -159,6 +160,18 @@ def test_a_persons_word_outlasts_the_teachers(workspace, source, corpus, researc
             teacher,
             SummaryRecipe(str(tiny_t5(source / "t5", ["a"]))),
         )
+
+
+def test_a_target_holds_no_name_and_no_deleted_case(workspace, corpus, researcher):
+    gone = corpus.part(Split.TRAIN)[0]
+    delete_case(workspace, gone.id)
+    teacher = Teacher("letters", lambda reports: ("Mrs Canary, your hip is broken." for _ in reports))
+    gathered = dict(gather_targets(workspace, corpus, teacher, silent))
+    assert gathered
+    assert gone not in gathered
+    targets.decide(workspace, researcher, next(iter(gathered.values())).id, "Mrs Canary broke her hip.")
+    with workspace.read() as session:
+        assert not session.scalars(select(Text.body).where(Text.body.contains("Canary"))).all()
 
 
 def test_one_model_learns_to_answer_each_prompt_in_its_own_way(tmp_path):
