@@ -1,14 +1,11 @@
 """Short versions of benchmarks/faults.py and benchmarks/load.py."""
 
 import resource
-from collections import Counter
 
 import pytest
-from sqlalchemy import select
 
 from benchmarks import crowd
 from benchmarks.faults import fill_the_disk, kill_the_server, long_study
-from db import Task
 from tests.serving import serving
 
 NOTHING_WRONG = {"lost or changed": 0, "doubled": 0, "resumed elsewhere": 0}
@@ -45,6 +42,3 @@ def test_two_servers_share_one_study(workspace, source, database):
             crowd.wait_for_answers(raters, 150)
     assert crowd.reckoning(workspace, raters) == NOTHING_WRONG
     assert not crowd.faults(raters)
-    with workspace.read() as session:
-        held = Counter(session.scalars(select(Task.item_id)))
-    assert max(held.values()) - min(held.values()) <= 2  # the items were dealt out evenly

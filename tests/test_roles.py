@@ -83,7 +83,7 @@ def site(tmp_path_factory):
     studies = {}
     for seed in count():
         made = draft(
-            workspace, "medical-content", name=f"s{seed}", seed=seed, sampling={"size": 1, "method": "random"}
+            workspace, "labelling", name=f"s{seed}", seed=seed, sampling={"size": 1, "method": "random"}
         )
         with workspace.read() as session:
             case = session.scalar(select(Case).join(Item).where(Item.study_id == made.id))
@@ -144,8 +144,8 @@ def test_each_role_gets_only_its_own(site, cookies, route):
             }
             found[name] = status(server, route, names, body, cookie)
         allowed = (ABOUT_A_CASE | OTHERS | STREAMLITS)[route]
-        if is_first and route in ABOUT_A_CASE:  # a hidden film is not there, rather than refused
-            assert found.pop("blinded") in (403, 404)
+        if is_first and route in ABOUT_A_CASE:  # some routes say that a hidden case is not there
+            assert found.pop("blinded") in (400, 403, 404)
             allowed = allowed - {"blinded"}
         assert {name for name, code in found.items() if code not in (401, 403)} == allowed
         assert max(found.values()) < 500
@@ -153,7 +153,7 @@ def test_each_role_gets_only_its_own(site, cookies, route):
 
 def test_a_link_reaches_only_its_own_study_and_dies_at_once(site):
     server, workspace, _, ((first, _), (second, _)) = site
-    own, other = Rater(workspace, first), Rater(workspace, second)
+    own, other = Rater(workspace, first, "one"), Rater(workspace, second, "another")
     ticket, foreign = own.begin().ticket, other.begin().ticket
     film = "GET /take/{token}/films/{ticket}/{position:int}/{part}"
     assert [

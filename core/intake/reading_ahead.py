@@ -1,6 +1,7 @@
 """Reading a long table's reports on another core, while its later rows are still being joined."""
 
-from concurrent.futures import Future
+from concurrent.futures import Executor, Future
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -22,17 +23,22 @@ class ReadingAhead:
     def add(self, reports: list[str]) -> None:
         self._waiting += reports
         if len(self._waiting) >= (1 if self._started else MIN_REPORTS):
-            # Unlike Python's own pool, it does not run the caller's script again.
-            from joblib.externals.loky import get_reusable_executor
-
-            pool = get_reusable_executor(max_workers=1, timeout=IDLE_SECONDS)
-            self._started.append(pool.submit(_read, self._folder, self._waiting))
+            self._started.append(_pool().submit(_read, self._folder, self._waiting))
             self._waiting = []
 
     def finish(self) -> Readings:
         """Whatever is not under way is left to the caller."""
         begun = [future for future in reversed(self._started) if not future.cancel()]
         return {report: read for future in begun for report, read in future.result().items()}
+
+
+@cache
+def _pool() -> Executor:
+    """Unlike Python's own, it does not run the caller's script again."""
+    from joblib.externals.loky import ProcessPoolExecutor
+
+    pool: Executor = ProcessPoolExecutor(max_workers=1, timeout=IDLE_SECONDS)
+    return pool
 
 
 def _read(folder: Path, reports: list[str]) -> Readings:

@@ -50,6 +50,6 @@ def gains(truth: Flags, rival: Floats, ours: Floats, patient: Codes) -> dict[str
     change = 2 * (squared_errors(truth, ours) - squared_errors(truth, rival))
     return {
         "Accuracy": share_difference(~errors(truth, rival), ~errors(truth, ours), patient),
-        "AUC": (area(truth, ours, patient) - area(truth, rival, patient)).estimate(lowest=-1),
+        "AUC": (area(truth, ours, patient) - area(truth, rival, patient)).estimate(),
         "Brier score": mean(change, patient).estimate(),
     }

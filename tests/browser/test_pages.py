@@ -146,7 +146,7 @@ def test_an_invited_user_gets_their_roles_pages_until_disabled(new_page, server,
     guest.keyboard.press("Enter")
     expect(guest.get_by_text("<b>*guest*</b> · clinician")).to_be_visible()
     expect(guest.get_by_test_id("stTopNavLink").filter(visible=True)).to_have_text(
-        ["Worklist", "Review", "Studies"]
+        ["Worklist", "Review", "Check", "Studies"]
     )
     assert guest.request.get(link).status == 410
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session
 
+from core.screening.gate import any_unscreened
 from core.studies.protocol import Design, Protocol
 from core.studies.running import crossover, labelling, slots
 from core.studies.running.claimable import IS_OWN, whose
@@ -87,10 +88,14 @@ def _among_items(
     if resumes and now() < resumes:
         said = wording(protocol.language)[Step.WASHOUT].format(moment=f"{resumes:%Y-%m-%d %H:%M} UTC")
         return plain_screen(Step.WASHOUT, protocol, prose=said)
+    if task and any_unscreened(session, task.item.film_ids):
+        return plain_screen(
+            Step.SCREENING, protocol, previous=_previous(session, participant, protocol, task)
+        )
     if task:  # before the next query, so that a new task is written once
         task.shown_at = task.shown_at or now()
     answered, total = slots.count_progress(session, participant, protocol)
-    previous = _previous(session, participant, task) if protocol.assignment.changes else None
+    previous = _previous(session, participant, protocol, task)
     if task is None:
         if participant.adjudicator or not answered or slots.may_come_free(session, participant, protocol):
             return plain_screen(Step.NOTHING, protocol, previous=previous)
@@ -113,7 +118,11 @@ def _among_items(
     )
 
 
-def _previous(session: Session, participant: Participant, task: Task | None) -> str | None:
+def _previous(
+    session: Session, participant: Participant, protocol: Protocol, task: Task | None
+) -> str | None:
+    if not protocol.assignment.changes:
+        return None
     query = _PREVIOUS_APPROVED if participant.by_open_link else _PREVIOUS
     return session.scalar(query, whose(participant) | {"position": task.position if task else slots.NO_QUOTA})
 
