@@ -31,11 +31,12 @@ def shifted_copies(path: Path, folder: Path, count: int, first: int = 0) -> list
     """Uncompressed, each a study of its own with other pixels, so that none is skipped as known."""
     folder.mkdir()
     film = read_radiograph(path).film
-    window = {
+    elements = {
+        "BitsStored": max(12, int(film.values.max()).bit_length()),
         "WindowCenter": (film.window.low + film.window.high) / 2,
         "WindowWidth": film.window.high - film.window.low,
     }
     return [
-        dicom(folder / f"{index}.dcm", np.roll(film.values, divmod(index, 20), (0, 1)), **window)
+        dicom(folder / f"{index}.dcm", np.roll(film.values, divmod(index, 20), (0, 1)), **elements)
         for index in range(first, first + count)
     ]

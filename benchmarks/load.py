@@ -78,6 +78,7 @@ def run(scratch: Path, workspace: Workspace, minutes: int) -> None:
             clinician.join()
         for job in jobs.recent_jobs(workspace):
             jobs.cancel_job(workspace, job.id)
+        time.sleep(5)  # for the workers to notice
     print(f"Submit to next item: {_summary([wait for rater in raters for _, wait in rater.waits])}")
     print(f"Two films, with previews: {_summary(film_waits)}")
     print(

@@ -21,7 +21,7 @@ from tests.serving import LAPTOP, chromium, log_in, serving, settle
 from tests.support import coxa
 
 STUDY, TEXTS, RATERS, QUOTA = "large", 3_000, 1_000, 34  # 102,000 answers
-REPEATS = 5
+REPEATS = 3
 MEGABITS = 50
 # From a key until a frame shows another case, with as many films as are wanted.
 NEXT_CASE = """(selector) => { window.shown = new Promise((done) => {
