@@ -26,7 +26,7 @@ def run(scratch: Path, film: Path) -> None:
         )
         loose, _ = _measure(command("predict", *files, "--json", *at))
         (importing, import_memory), (predicting, memory) = map(
-            _measure, (command("import", *files, *at), command("predict", *at))
+            _measure, (command("import", "--screen-later", *files, *at), command("predict", *at))
         )
         stored = importing + predicting
         print(

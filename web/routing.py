@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import TypeVar
 
+from anyio import CapacityLimiter, to_thread
 from pydantic import BaseModel, ValidationError
-from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
@@ -19,6 +19,8 @@ from domain.people import NotAllowedError, Right
 Sent = TypeVar("Sent", bound=BaseModel)
 
 MAX_BODY_BYTES = 200_000
+# Writers take turns anyway. Waiting in the common pool, a crowd of them would leave no thread for a film.
+POSTING = CapacityLimiter(4)
 
 
 def guarded(
@@ -31,7 +33,7 @@ def guarded(
             if right:
                 request.state.person.require(right)
             request.state.body = await small_body(request)
-            return await run_in_threadpool(handler, request)
+            return await to_thread.run_sync(handler, request, limiter=POSTING if method == "POST" else None)
         except CoxaError as error:
             return PlainTextResponse(str(error), 403 if isinstance(error, NotAllowedError) else 400)
 

@@ -17,6 +17,8 @@ from core.workspace import open_workspace
 
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
+    # A writer lets go of the interpreter at each statement, and would wait 5 ms to get it back.
+    sys.setswitchinterval(0.0005)
     workspace = open_workspace()
     queue_screening(workspace)
     Thread(target=default_lexicon, daemon=True).start()  # or the first review would wait for it
