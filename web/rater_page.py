@@ -13,7 +13,7 @@ from core.studies.running.forms import UnansweredError
 from core.studies.running.screens import Screen
 from core.studies.running.wording import wording
 from pages.widgets.markup import TEMPLATES, static
-from pages.widgets.viewer import viewer_data
+from pages.widgets.viewer import pixels_of, viewer_data
 
 
 def page(screen: Screen, address: str, *, preview: bool = False, **context: object) -> Response:
@@ -49,6 +49,8 @@ def _content(screen: Screen, address: str, preview: bool, context: dict[str, obj
             language=screen.language,
             under=None if preview else f"{address}/films/{screen.ticket}",
         )
+        ahead = screen.ahead
+        viewer["ahead"] = pixels_of(ahead.films, f"{address}/films/{ahead.ticket}") if ahead else []
     return TEMPLATES.get_template("rater/screen.html").render(
         {"resume": None} | context,
         screen=screen,

@@ -17,16 +17,12 @@ def viewer(
     predictions: Sequence[ViewPrediction],
     *,
     synthetic: bool,
-    ahead: Sequence[int] = (),
+    ahead: Sequence[StoredFilm] = (),
 ) -> None:
-    """`ahead` are the ids of the films that are likely to come next."""
+    """`ahead` are the films that are likely to come next."""
     scores = {prediction.film_id: _scores(prediction) for prediction in predictions}
-    mount(
-        "viewer",
-        key="viewer",
-        ahead=[f"/films/{each}" for each in ahead],
-        **viewer_data(films, predictions, synthetic=synthetic, captions=scores),
-    )
+    data = viewer_data(films, predictions, synthetic=synthetic, captions=scores)
+    mount("viewer", key="viewer", ahead=pixels_of(ahead), **data)
 
 
 def viewer_data(
@@ -38,21 +34,33 @@ def viewer_data(
     captions: Mapping[int, str] | None = None,
     under: str | None = None,
 ) -> dict[str, Any]:
-    """What viewer.js takes. `under` an address, films go by position, which tells nothing."""
+    """What viewer.js takes, with the `pixels_of` the films to load `ahead`."""
     say, prediction_of = wording(language), {prediction.film_id: prediction for prediction in predictions}
     views = [
         {
             "title": _title(film, say) or say["view"].format(number=position + 1),
             "caption": (captions or {}).get(film.id, ""),
-            "url": f"{under}/{position}" if under else f"/films/{film.id}",
+            **pixels,
             **_view(film, prediction_of.get(film.id)),
         }
-        for position, film in enumerate(films)
+        for position, (film, pixels) in enumerate(zip(films, pixels_of(films, under), strict=True))
     ]
     return {
         "html": TEMPLATES.get_template("viewer.html").render(views=views, synthetic=synthetic, say=say),
         "views": views,
     }
+
+
+def pixels_of(films: Sequence[StoredFilm], under: str | None = None) -> list[dict[str, Any]]:
+    """`under` an address, films go by position, which tells nothing."""
+    return [
+        {
+            "url": f"{under}/{position}" if under else f"/films/{film.id}",
+            "rows": film.rows,
+            "columns": film.columns,
+        }
+        for position, film in enumerate(films)
+    ]
 
 
 def _title(film: StoredFilm, say: Mapping[str, str]) -> str:
@@ -65,8 +73,6 @@ def _title(film: StoredFilm, say: Mapping[str, str]) -> str:
 
 def _view(film: StoredFilm, prediction: ViewPrediction | None) -> dict[str, Any]:
     return {
-        "rows": film.rows,
-        "columns": film.columns,
         "low": film.window_low,
         "high": film.window_high,
         "curve": list(film.window_curve or range(256)),

@@ -113,13 +113,29 @@ def test_a_withdrawn_readers_labels_no_longer_count(workspace, cases):
 
 
 def test_a_reader_stays_on_call_while_another_holds_a_case(workspace, cases):
-    study = opened(workspace, "labelling", sampling={"size": 2})
+    study = opened(workspace, "labelling", sampling={"size": 3})
     first, absent, last = (Rater(workspace, study, name) for name in "abc")
     first.work()
-    absent.begin()
+    absent.begin()  # with one case on screen, and one loaded ahead
     assert (len(last.work()), last.look().step) == (1, Step.NOTHING)
     links.revoke(workspace, study, "b")
-    assert (len(last.work()), last.look().step) == (1, Step.DONE)
+    assert (len(last.work()), last.look().step) == (2, Step.DONE)
+
+
+@pytest.mark.parametrize("preset", ["labelling", "reader-study"])
+def test_only_the_films_of_the_next_item_come_ahead(workspace, cases, preset):
+    reader = Rater(workspace, opened(workspace, preset, sampling={"size": 4}), "reader")
+    screen, served = reader.begin(), []
+    early = reader.form(screen).model_copy(update={"ticket": screen.ahead.ticket})
+    assert taking.submit(workspace, reader.token, early).ticket == screen.ticket
+    while screen.step is Step.ITEM:
+        with workspace.read() as session:
+            waiting = session.scalars(select(Task.ticket).filter_by(revision=0).order_by(Task.position)).all()
+        served.append(sum(bool(taking.film_digest(workspace, reader.token, each, 0)) for each in waiting))
+        ahead, screen = screen.ahead, reader.answer(screen)
+        if ahead:
+            assert (ahead.ticket, ahead.films[0].id) == (screen.ticket, screen.exhibit.films[0].id)
+    assert served == [2, 2, 2, 1]
 
 
 def test_the_truth_never_comes_from_a_crossovers_own_readers(workspace, cases, clinician):

@@ -1,5 +1,6 @@
 """The list of cases as one reviewer sees it. Cases are in the order of their codes, which tells nothing."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
@@ -117,15 +118,13 @@ class Worklist:
         to_do = self._filtered(select(Case.code)).where(self._to_do).order_by(Case.code)
         return self._first(to_do.where(Case.code > after)) or self._first(to_do)
 
-    def films_after(self, code: str) -> list[int]:
-        """The ids of the films that saving this case will lead to."""
-        following = self.next_to_rate(after=code)
+    def films_after(self, code: str) -> Sequence[StoredFilm]:
+        """Those that saving this case will lead to."""
+        films = (
+            select(StoredFilm).join(Case).where(Case.code == self.next_to_rate(after=code), Case.code != code)
+        )
         with self._workspace.read() as session:
-            return list(
-                session.scalars(
-                    select(StoredFilm.id).join(Case).where(Case.code == following, Case.code != code)
-                )
-            )
+            return session.scalars(films).all()
 
     def _first(self, codes: Select[str]) -> str | None:
         with self._workspace.read() as session:

@@ -8,15 +8,13 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Integer, Select, bindparam, case, exists, func, select
 
-from core.studies.protocol import Design, Method, Protocol
-from db import Item, Participant, Task
+from core.studies.protocol import Design, Method
+from core.studies.running.visit import IS_OWN, STUDY, ItemRow, Visit
+from db import Item, Task
 
 ADJUDICATORS_SLOT = 0
 SHUFFLE_PRIME = 20_011  # small enough to keep its products within 32 bits
-PARTICIPANT, STUDY, STEP, SHIFT, MOST = (
-    bindparam(name, type_=Integer) for name in ("participant", "study", "step", "shift", "most")
-)
-IS_OWN = Task.participant_id == PARTICIPANT
+_STEP, _SHIFT, _MOST = (bindparam(name, type_=Integer) for name in ("step", "shift", "most"))
 
 _SLOTS_TAKEN = (
     select(func.count())
@@ -38,12 +36,13 @@ class Terms(NamedTuple):
     by_stratum: bool
 
     @classmethod
-    def of(cls, participant: Participant, protocol: Protocol) -> "Terms":
+    def of(cls, visit: Visit) -> "Terms":
+        protocol = visit.protocol
         return cls(
             protocol.assignment.repeat_cases,
             protocol.assignment.per_item,
-            participant.adjudicator,
-            participant.by_open_link,
+            visit.holder.adjudicator,
+            visit.holder.by_open_link,
             protocol.design is Design.LABELLING,
             protocol.sampling.method is Method.PURPOSIVE,
         )
@@ -53,15 +52,11 @@ class Terms(NamedTuple):
         return Item.stratum if self.by_stratum else Item.arm
 
 
-def whose(participant: Participant) -> dict[str, int]:
-    return {PARTICIPANT.key: participant.id, STUDY.key: participant.study_id}
-
-
 @lru_cache(256)
-def best_item(terms: Terms, groups_due: tuple[str, ...]) -> Select[Item]:
-    """In an order that STEP and SHIFT make the participant's own, after any groups that are due."""
+def best_item(terms: Terms, groups_due: tuple[str, ...]) -> Select[Any]:
+    """In an order that `step` and `shift` make the participant's own, after any groups that are due."""
     order: list[ColumnElement[Any]] = [
-        (Item.number % SHUFFLE_PRIME * STEP + SHIFT) % SHUFFLE_PRIME,
+        (Item.number % SHUFFLE_PRIME * _STEP + _SHIFT) % SHUFFLE_PRIME,
         Item.number.asc(),
     ]
     if terms.is_labelling:  # finishing cases lets the adjudicator begin
@@ -77,9 +72,9 @@ def best_item(terms: Terms, groups_due: tuple[str, ...]) -> Select[Item]:
 
 @cache
 def count_claimable(terms: Terms) -> Select[int]:
-    """Up to MOST."""
+    """Up to `most`."""
     units = _claimable(terms).with_only_columns(Item.id if terms.repeat_cases else Item.case_id)
-    return select(func.count()).select_from(units.distinct().limit(MOST).subquery())
+    return select(func.count()).select_from(units.distinct().limit(_MOST).subquery())
 
 
 @cache
@@ -87,16 +82,17 @@ def groups_had(terms: Terms) -> Select[str, int]:
     return select(terms.group, func.count()).join(Task).where(IS_OWN).group_by(terms.group)
 
 
-def held_by_others(terms: Terms) -> Select[Item]:
+@cache
+def held_by_others(terms: Terms) -> Select[Any]:
     return _unmet(terms).where(_IN_HAND).limit(1)
 
 
-def _unmet(terms: Terms) -> Select[Item]:
+def _unmet(terms: Terms) -> Select[Any]:
     met = Task.item_id == Item.id if terms.repeat_cases else Task.sole_case_id == Item.case_id
-    return select(Item).where(Item.study_id == STUDY, ~exists().where(IS_OWN, met))
+    return select(*ItemRow.columns()).where(Item.study_id == STUDY, ~exists().where(IS_OWN, met))
 
 
-def _claimable(terms: Terms) -> Select[Item]:
+def _claimable(terms: Terms) -> Select[Any]:
     items = _unmet(terms)
     if terms.adjudicator:
         return items.where(

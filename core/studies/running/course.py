@@ -3,132 +3,129 @@
 from dataclasses import replace
 
 from sqlalchemy import bindparam, func, select
-from sqlalchemy.orm import Session
 
 from core.screening.gate import any_unscreened
-from core.studies.protocol import Design, Protocol
+from core.studies.protocol import Design
 from core.studies.running import crossover, labelling, slots
-from core.studies.running.claimable import IS_OWN, whose
-from core.studies.running.screens import Screen, Step, exhibit, item_questions, plain_screen
+from core.studies.running.screens import Ahead, Screen, Step, exhibit, films_of, item_questions, plain_screen
+from core.studies.running.visit import IS_OWN, TaskRow, Visit, own_tasks
 from core.studies.running.wording import wording
 from core.studies.stored import last_words
-from db import Item, Participant, Task, now
-from domain.records import StudyState
+from db import Item, Task, now
 
-_BY_TICKET = select(Task).where(IS_OWN, Task.ticket == bindparam("ticket"))
-_CHANGED = select(Task).where(IS_OWN, Task.revision > 0, Task.draft.is_not(None)).limit(1)
-_PREVIOUS = (
-    select(Task.ticket)
-    .where(IS_OWN, Task.revision > 0, Task.position < bindparam("position"))
-    .order_by(Task.position.desc())
-    .limit(1)
-)
+_CHANGED = own_tasks(Task.revision > 0, Task.draft.is_not(None)).limit(1)
+_IS_BEFORE = IS_OWN & (Task.position < bindparam("position"))
+_COUNT_BEFORE = select(func.count()).where(_IS_BEFORE)
+_PREVIOUS = select(Task.ticket).where(_IS_BEFORE, Task.revision > 0).order_by(Task.position.desc()).limit(1)
 _PREVIOUS_APPROVED = _PREVIOUS.where(Task.item.has(Item.approved))
 
 
-def step_of(participant: Participant, protocol: Protocol) -> Step:
+def step_of(visit: Visit) -> Step:
     """ITEM stands for all that lies between the instructions and the end."""
-    if participant.withdrawn_at:
+    holder, protocol = visit.holder, visit.protocol
+    if holder.withdrawn_at:
         return Step.WITHDRAWN
-    if participant.finished_at:
+    if holder.finished_at:
         return Step.DONE
-    if participant.study.state is not StudyState.OPEN and not participant.adjudicator:
+    if not visit.study_is_open and not holder.adjudicator:
         return Step.CLOSED
-    if not participant.consented_at:
+    if not holder.consented_at:
         return Step.CONSENT
-    if protocol.background and participant.background is None:
+    if protocol.background and holder.background is None:
         return Step.BACKGROUND
-    return Step.INSTRUCTIONS if protocol.instructions and not participant.instructed else Step.ITEM
+    return Step.INSTRUCTIONS if protocol.instructions and not holder.instructed else Step.ITEM
 
 
-def screen_for(
-    session: Session, participant: Participant, protocol: Protocol, back_to: str | None = None
-) -> Screen:
+def screen_for(visit: Visit, back_to: str | None = None) -> Screen:
     """Claims the next item when that is due."""
-    step = step_of(participant, protocol)
+    step = step_of(visit)
     screen = (
-        _among_items(session, participant, protocol, back_to)
+        _among_items(visit, back_to)
         if step is Step.ITEM
-        else plain_screen(step, protocol, fields=participant.draft)
+        else plain_screen(step, visit.protocol, fields=visit.holder.draft)
     )
-    return replace(screen, can_withdraw=participant.consented_at is not None and step is not Step.WITHDRAWN)
+    return replace(screen, can_withdraw=visit.holder.consented_at is not None and step is not Step.WITHDRAWN)
 
 
-def is_open_to(participant: Participant, task: Task, protocol: Protocol) -> bool:
+def is_open_to(visit: Visit, task: TaskRow) -> bool:
     """Whether they may see and answer this task now."""
-    if step_of(participant, protocol) is not Step.ITEM or (
-        participant.by_open_link and not task.item.approved
-    ):
+    if step_of(visit) is not Step.ITEM or (visit.holder.by_open_link and not task.item.approved):
         return False
-    return protocol.assignment.changes if task.revision else task.shown_at is not None
+    return visit.protocol.assignment.changes if task.revision else task.shown_at is not None
 
 
-def own_task(session: Session, participant: Participant, ticket: str) -> Task | None:
-    return session.scalar(_BY_TICKET, whose(participant) | {"ticket": ticket})
+def is_up_next(visit: Visit, task: TaskRow) -> bool:
+    """Its films may be fetched ahead, though nothing else of it."""
+    in_hand, following = slots.in_hand_and_following(visit)
+    return bool(in_hand and following and following.id == task.id and is_open_to(visit, in_hand))
 
 
-def saved_fields(session: Session, participant: Participant, task: Task) -> dict[str, str]:
-    answers = last_words(session, participant.study, Task.id == task.id)[task.id] if task.revision else {}
+def saved_fields(visit: Visit, task: TaskRow) -> dict[str, str]:
+    answers = last_words(visit.session, visit.study, Task.id == task.id)[task.id] if task.revision else {}
     return {key: str(value) for key, value in answers.items()}
 
 
-def _among_items(
-    session: Session, participant: Participant, protocol: Protocol, back_to: str | None
-) -> Screen:
-    if protocol.design is Design.CROSSOVER and participant.rotation is None:
-        crossover.schedule(session, participant, protocol)
+def _among_items(visit: Visit, back_to: str | None) -> Screen:
+    protocol = visit.protocol
+    if protocol.design is Design.CROSSOVER and visit.holder.rotation is None:
+        crossover.schedule(visit)
     # A change that was left unsaved comes up again before anything new.
-    earlier = (
-        own_task(session, participant, back_to) if back_to else session.scalar(_CHANGED, whose(participant))
-    )
-    task = slots.current_task(session, participant, protocol)
-    if earlier and earlier.revision and is_open_to(participant, earlier, protocol):
+    earlier = visit.task(back_to) if back_to else visit.first_task(_CHANGED)
+    task = slots.current_task(visit)
+    if earlier and earlier.revision and is_open_to(visit, earlier):
         task = earlier
-    resumes = crossover.washout_ends(session, task, protocol) if task and not task.shown_at else None
+    if task is None:
+        return _after_the_items(visit)
+    resumes = None if task.shown_at else crossover.washout_ends(visit, task)
     if resumes and now() < resumes:
         said = wording(protocol.language)[Step.WASHOUT].format(moment=f"{resumes:%Y-%m-%d %H:%M} UTC")
         return plain_screen(Step.WASHOUT, protocol, prose=said)
-    if task and any_unscreened(session, task.item.film_ids):
-        return plain_screen(
-            Step.SCREENING, protocol, previous=_previous(session, participant, protocol, task)
-        )
-    if task:  # before the next query, so that a new task is written once
-        task.shown_at = task.shown_at or now()
-    answered, total = slots.count_progress(session, participant, protocol)
-    previous = _previous(session, participant, protocol, task)
-    if task is None:
-        if participant.adjudicator or not answered or slots.may_come_free(session, participant, protocol):
-            return plain_screen(Step.NOTHING, protocol, previous=previous)
-        return plain_screen(Step.FEEDBACK, protocol, fields=participant.draft, previous=previous)
-    others = labelling.readings(session, participant.study, [task.item_id]) if participant.adjudicator else {}
+    if task.item.film_ids and any_unscreened(visit.session, task.item.film_ids):
+        return plain_screen(Step.SCREENING, protocol, previous=_previous(visit, task.position))
+    visit.change(task, shown_at=task.shown_at or now())
+    return _item_screen(visit, task)
+
+
+def _item_screen(visit: Visit, task: TaskRow) -> Screen:
+    protocol, ahead = visit.protocol, _ahead(visit) if task.item.film_ids and not task.revision else None
+    answered, total = slots.count_progress(visit)
+    others = (
+        labelling.readings(visit.session, visit.study, [task.item.id]) if visit.holder.adjudicator else {}
+    )
     return plain_screen(
         Step.ITEM,
         protocol,
         notice=wording(protocol.language)["unsaved"] if task.revision and task.draft is not None else "",
         questions=item_questions(protocol, task.expected),
-        fields=saved_fields(session, participant, task) if task.draft is None else task.draft,
-        exhibit=exhibit(session, task.item, protocol),
+        fields=saved_fields(visit, task) if task.draft is None else task.draft,
+        exhibit=exhibit(visit.session, task.item, protocol),
+        ahead=ahead,
         readings=[answers for found in others.values() for answers in found.readers],
         ticket=task.ticket,
         revision=task.revision,
         seconds=task.seconds,
-        number=(_count_before(session, task) if task.revision else answered) + 1,
+        number=(visit.ask(_COUNT_BEFORE, position=task.position).scalar_one() if task.revision else answered)
+        + 1,
         total=total,
-        previous=previous,
+        previous=_previous(visit, task.position),
     )
 
 
-def _previous(
-    session: Session, participant: Participant, protocol: Protocol, task: Task | None
-) -> str | None:
-    if not protocol.assignment.changes:
+def _ahead(visit: Visit) -> Ahead | None:
+    following = slots.in_hand_and_following(visit, claiming=True)[1]
+    return following and Ahead(following.ticket, films_of(visit.session, following.item))
+
+
+def _after_the_items(visit: Visit) -> Screen:
+    previous, (answered, _) = _previous(visit, slots.NO_QUOTA), slots.count_progress(visit)
+    if visit.holder.adjudicator or not answered or slots.may_come_free(visit):
+        return plain_screen(Step.NOTHING, visit.protocol, previous=previous)
+    return plain_screen(Step.FEEDBACK, visit.protocol, fields=visit.holder.draft, previous=previous)
+
+
+def _previous(visit: Visit, position: int) -> str | None:
+    if not visit.protocol.assignment.changes:
         return None
-    query = _PREVIOUS_APPROVED if participant.by_open_link else _PREVIOUS
-    return session.scalar(query, whose(participant) | {"position": task.position if task else slots.NO_QUOTA})
-
-
-def _count_before(session: Session, task: Task) -> int:
-    before = select(func.count()).where(
-        Task.participant_id == task.participant_id, Task.position < task.position
-    )
-    return session.execute(before).scalar_one()
+    return visit.ask(
+        _PREVIOUS_APPROVED if visit.holder.by_open_link else _PREVIOUS, position=position
+    ).scalar()

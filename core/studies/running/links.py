@@ -4,8 +4,8 @@ import secrets
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from sqlalchemy import bindparam, func, select
-from sqlalchemy.orm import Session, joinedload
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
 
 from core.access.accounts import find_user
 from core.access.credentials import checked_name, folded, hash_token
@@ -13,6 +13,7 @@ from core.studies.design.approval import count_approved
 from core.studies.protocol import Design
 from core.studies.running.blinding import gave_the_truth
 from core.studies.running.slots import release_slots
+from core.studies.running.visit import Visit
 from core.studies.running.wording import wording
 from core.studies.stored import in_state, protocol_of
 from core.workspace import Workspace
@@ -25,16 +26,11 @@ TAKE_PATH = "/take"
 OPEN_PATH = f"{TAKE_PATH}/open"
 OPEN_LINK = "open"  # in a list of links, in place of a rater
 MAX_PARTICIPANTS = 10_000
-_HOLDER = (
-    select(Participant)
-    .where(Participant.token_hash == bindparam("token"))
-    .options(joinedload(Participant.study).lazyload(Study.questions))
-)
 
 
 class DeadLinkError(CoxaError):
-    def __init__(self, study: Study | None = None) -> None:
-        super().__init__(wording(protocol_of(study).language if study else Language.ENGLISH)["dead_link"])
+    def __init__(self, language: Language = Language.ENGLISH) -> None:
+        super().__init__(wording(language)["dead_link"])
 
 
 def token_of(workspace: Workspace, seed: str) -> str:
@@ -130,11 +126,12 @@ def set_open_link(workspace: Workspace, study: Study, *, working: bool) -> Study
         return study
 
 
-def holder_of(session: Session, token: str) -> Participant:
-    participant = session.scalar(_HOLDER, {"token": hash_token(token)})
-    if participant is None or participant.revoked:
-        raise DeadLinkError(participant.study if participant else None)
-    return participant
+def visit_by(session: Session, token: str) -> Visit:
+    if (visit := Visit.by(session, hash_token(token))) is None:
+        raise DeadLinkError
+    if visit.holder.revoked:
+        raise DeadLinkError(visit.protocol.language)
+    return visit
 
 
 def study_behind(session: Session, open_token: str) -> Study:

@@ -4,9 +4,10 @@ from sqlalchemy import select
 
 from core.screening.gate import any_unscreened
 from core.studies.running.screens import Screen, Step, exhibit, item_questions, plain_screen
+from core.studies.running.visit import ItemRow
 from core.studies.stored import protocol_of
 from core.workspace import Workspace
-from db import Item, Study
+from db import Study
 
 ITEMS_SHOWN = 6
 
@@ -28,17 +29,20 @@ def preview(workspace: Workspace, study: Study, *, at: str | None = None, after:
     if not ticket.isdigit():
         return plain_screen(Step(ticket), protocol, previous=previous)
     with workspace.read() as session:
-        item = session.scalars(select(Item).filter_by(study_id=study.id, number=int(ticket))).one()
+        number = int(ticket)
+        item = ItemRow(
+            *session.execute(select(*ItemRow.columns()).filter_by(study_id=study.id, number=number)).one()
+        )
         if any_unscreened(session, item.film_ids):
             return plain_screen(Step.SCREENING, protocol, previous=previous)
-        is_checked = protocol.assignment.attention_checks and item.number == min(2, total)
+        is_checked = protocol.assignment.attention_checks and number == min(2, total)
         return plain_screen(
             Step.ITEM,
             protocol,
             questions=item_questions(protocol, 2 if is_checked else None),
             exhibit=exhibit(session, item, protocol),
             ticket=ticket,
-            number=item.number,
+            number=number,
             total=total,
             previous=previous,
         )

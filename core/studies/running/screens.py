@@ -10,13 +10,20 @@ from sqlalchemy.orm import Session
 
 from core.studies.design.formatting import shown
 from core.studies.protocol import ATTENTION, Ask, Protocol, Value
-from core.studies.running.slots import CHECK_POINTS
+from core.studies.running.order import CHECK_POINTS
+from core.studies.running.visit import ItemRow
 from core.studies.running.wording import wording
-from db import Case, Item, Prediction, StoredFilm
+from db import Case, ItemText, Prediction, StoredFilm, Text
 from domain.findings import Language
 from domain.records import QuestionKind
 
 _FILMS = select(StoredFilm).where(StoredFilm.id.in_(bindparam("ids"))).order_by(StoredFilm.id)
+_TEXTS = (
+    select(ItemText.position, ItemText.arm, Text.body)
+    .join(Text)
+    .where(ItemText.item_id == bindparam("item"))
+    .order_by(ItemText.position)
+)
 _IS_SYNTHETIC = select(Case.synthetic).where(Case.id == bindparam("case"))
 
 
@@ -51,6 +58,14 @@ class Exhibit:
 
 
 @dataclass(frozen=True)
+class Ahead:
+    """The next item's films, for the browser to fetch while this one is read."""
+
+    ticket: str
+    films: Sequence[StoredFilm]
+
+
+@dataclass(frozen=True)
 class Screen:
     step: Step
     title: str
@@ -62,6 +77,7 @@ class Screen:
     questions: Sequence[Ask] = ()
     fields: Mapping[str, str] = field(default_factory=dict)
     exhibit: Exhibit | None = None
+    ahead: Ahead | None = None
     readings: Sequence[Mapping[str, Value]] = ()  # for an adjudicator
     ticket: str = ""  # the form carries this and the revision, so a late click cannot land elsewhere
     revision: int = 0
@@ -92,9 +108,10 @@ def item_questions(protocol: Protocol, expected: int | None) -> Sequence[Ask]:
     return (*protocol.questions[:middle], check, *protocol.questions[middle:])
 
 
-def exhibit(session: Session, item: Item, protocol: Protocol) -> Exhibit:
-    say, show = wording(protocol.language), protocol.show
-    arms = [text for text in item.texts if text.arm is not None]
+def exhibit(session: Session, item: ItemRow, protocol: Protocol) -> Exhibit:
+    say, show, connection = wording(protocol.language), protocol.show, session.connection()
+    texts = connection.execute(_TEXTS, {"item": item.id}).all()
+    arms = [text for text in texts if text.arm is not None]
 
     def heading(arm: str, position: int) -> str:
         if not show.blinded:
@@ -104,18 +121,22 @@ def exhibit(session: Session, item: Item, protocol: Protocol) -> Exhibit:
         return say["to_judge"] if show.original else ""
 
     passages = [
-        Passage(say["report"], each.text.body)
+        Passage(say["report"], each.body)
         if each.arm is None
-        else Passage(heading(each.arm, each.position), shown(each.text.body, show.formatting))
-        for each in item.texts
+        else Passage(heading(each.arm, each.position), shown(each.body, show.formatting))
+        for each in texts
     ]
     prediction = session.get(Prediction, item.prediction_id) if item.prediction_id else None
     if prediction:
         session.refresh(prediction, ["views"])
     return Exhibit(
         passages=passages,
-        films=session.scalars(_FILMS, {"ids": item.film_ids}).all() if item.film_ids else (),
+        films=films_of(session, item),
         prediction=prediction,
         marks=[say[f"differs_{name}"] for name in item.differences],
-        synthetic=bool(session.scalar(_IS_SYNTHETIC, {"case": item.case_id})),
+        synthetic=bool(connection.scalar(_IS_SYNTHETIC, {"case": item.case_id})),
     )
+
+
+def films_of(session: Session, item: ItemRow) -> Sequence[StoredFilm]:
+    return session.scalars(_FILMS, {"ids": item.film_ids}).all() if item.film_ids else ()

@@ -1,42 +1,33 @@
 """Who rates what. A slot is a row that a unique constraint lets only one participant hold."""
 
 import secrets
-from collections import Counter
 from datetime import timedelta
-from itertools import count, cycle, islice, takewhile
-from random import Random
 from typing import Any
 
-from sqlalchemy import ColumnElement, Update, bindparam, exists, func, select, update
+from sqlalchemy import ColumnElement, Update, bindparam, delete, exists, func, insert, select, update
 from sqlalchemy.orm import Session
 
-from core.studies.protocol import Design, Method, Protocol
-from core.studies.protocol.model import PURPOSIVE_SET, RANDOM
+from core.studies.protocol import Design
 from core.studies.running.claimable import (
     ADJUDICATORS_SLOT,
-    IS_OWN,
-    MOST,
-    SHIFT,
-    SHUFFLE_PRIME,
-    STEP,
-    STUDY,
     Terms,
     best_item,
     count_claimable,
     groups_had,
     held_by_others,
-    whose,
 )
+from core.studies.running.order import attention_checks, order_of
+from core.studies.running.visit import IS_OWN, STUDY, ItemRow, TaskRow, Visit, own_tasks
 from db import Participant, Task, now
 
-CHECK_POINTS = 5
-CHECKED_WITHIN = 20  # items from the start, where a rater has no quota
 NO_QUOTA = 10**9
 
-_WAITING = select(Task).where(IS_OWN, Task.revision == 0).order_by(Task.position)
-_FIRST_WAITING = _WAITING.limit(1)
+_WAITING = own_tasks(Task.revision == 0)
+_FIRST_WAITING, _TWO_WAITING = _WAITING.limit(1), _WAITING.limit(2)
 _HELD = select(func.count().filter(Task.revision > 0), func.count(), func.max(Task.position)).where(IS_OWN)
 _SLOTS = select(Task.slot).where(Task.item_id == bindparam("item"))
+_LAST_SLOT = _SLOTS.with_only_columns(func.max(Task.slot))
+_ADD_TASK = insert(Task).returning(*TaskRow.columns())
 
 
 def _releasing(*conditions: ColumnElement[bool]) -> Update:
@@ -48,42 +39,47 @@ def _releasing(*conditions: ColumnElement[bool]) -> Update:
 _RELEASE_LAPSED = _releasing(Participant.study_id == STUDY, Participant.seen_at < bindparam("absent_since"))
 
 
-def current_task(session: Session, participant: Participant, protocol: Protocol) -> Task | None:
+def current_task(visit: Visit) -> TaskRow | None:
     """The task in hand, after claiming new ones if there is none."""
-    own = whose(participant)
-    task = session.scalar(_FIRST_WAITING, own)
-    if task and (task.slot is None or _is_taken_back(participant, task)):
-        for doubtful in session.scalars(_WAITING, own).all():
-            if not keeps(session, participant, doubtful, protocol):
-                session.delete(doubtful)
-        task = session.scalar(_FIRST_WAITING, own)
-    return task or next(iter(_claim(session, participant, protocol)), None)
+    task = visit.first_task(_FIRST_WAITING)
+    if task and (task.slot is None or _is_taken_back(visit, task)):
+        dropped = [doubtful.id for doubtful in visit.tasks(_WAITING) if not keeps(visit, doubtful)]
+        visit.connection.execute(delete(Task).where(Task.id.in_(dropped)))
+        task = visit.first_task(_FIRST_WAITING)
+    return task or _claim(visit)
 
 
-def keeps(session: Session, participant: Participant, task: Task, protocol: Protocol) -> bool:
+def in_hand_and_following(visit: Visit, *, claiming: bool = False) -> tuple[TaskRow | None, TaskRow | None]:
+    """Nothing follows across a washout. An adjudicator claims nothing early, as a dispute may yet end."""
+    in_hand, following, *_ = *visit.tasks(_TWO_WAITING), None, None
+    if in_hand and not following and claiming and not visit.holder.adjudicator:
+        following = _claim(visit)
+    return in_hand, following if in_hand and following and following.session == in_hand.session else None
+
+
+def keeps(visit: Visit, task: TaskRow) -> bool:
     """Whether a task is still theirs. A lapsed one is theirs again if its item has room."""
-    if _is_taken_back(participant, task):
+    if _is_taken_back(visit, task):
         return False
     if task.slot is None:
-        task.slot = _free_slot(session, participant, task.item_id, protocol)
+        visit.change(task, slot=_free_slot(visit, task.item.id))
     return task.slot is not None
 
 
-def count_progress(session: Session, participant: Participant, protocol: Protocol) -> tuple[int, int]:
+def count_progress(visit: Visit) -> tuple[int, int]:
     """How many items they have answered, and how many they can expect in all."""
-    answered, held, _ = session.execute(_HELD, whose(participant)).one()
-    room = (protocol.assignment.per_rater or NO_QUOTA) - held
-    if protocol.design is Design.CROSSOVER or room <= 0:
+    answered, held, _ = visit.ask(_HELD).one()
+    room = (visit.protocol.assignment.per_rater or NO_QUOTA) - held
+    if visit.protocol.design is Design.CROSSOVER or room <= 0:
         return answered, held
-    more = count_claimable(Terms.of(participant, protocol))
-    return answered, held + session.execute(more, whose(participant) | {MOST.key: room}).scalar_one()
+    return answered, held + visit.ask(count_claimable(Terms.of(visit)), most=room).scalar_one()
 
 
-def may_come_free(session: Session, participant: Participant, protocol: Protocol) -> bool:
+def may_come_free(visit: Visit) -> bool:
     """Whether someone without a quota should look in again: others hold items that they may yet drop."""
-    if protocol.assignment.per_rater or not protocol.assignment.per_item:
+    if visit.protocol.assignment.per_rater or not visit.protocol.assignment.per_item:
         return False
-    return session.scalar(held_by_others(Terms.of(participant, protocol)), whose(participant)) is not None
+    return visit.ask(held_by_others(Terms.of(visit))).first() is not None
 
 
 def release_slots(session: Session, *conditions: ColumnElement[bool]) -> None:
@@ -91,72 +87,49 @@ def release_slots(session: Session, *conditions: ColumnElement[bool]) -> None:
     session.execute(_releasing(*conditions))
 
 
-def new_task(participant: Participant, protocol: Protocol, position: int, **columns: Any) -> Task:
-    random = Random(f"{protocol.seed} checks {participant.number}")
-    within = min(protocol.assignment.per_rater or CHECKED_WITHIN, participant.study.case_flow["Cases drawn"])
-    checked = random.sample(range(1, within + 1), min(within, protocol.assignment.attention_checks))
-    expected = {at: random.randint(1, CHECK_POINTS) for at in checked}.get(position)
-    ticket = secrets.token_hex(16)
-    columns = {"session": 1} | columns  # known before it is written
-    return Task(ticket=ticket, participant_id=participant.id, position=position, expected=expected, **columns)
+def add_task(visit: Visit, item: ItemRow, position: int, **columns: Any) -> TaskRow:
+    own = {"ticket": secrets.token_hex(16), "participant_id": visit.holder.id, "item_id": item.id}
+    place = {"position": position, "expected": attention_checks(visit).get(position)}
+    return TaskRow(**visit.connection.execute(_ADD_TASK, own | place | columns).mappings().one(), item=item)
 
 
-def _is_taken_back(participant: Participant, task: Task) -> bool:
-    return participant.by_open_link and not task.item.approved
+def _is_taken_back(visit: Visit, task: TaskRow) -> bool:
+    return visit.holder.by_open_link and not task.item.approved
 
 
-def _claim(session: Session, participant: Participant, protocol: Protocol) -> list[Task]:
+def _claim(visit: Visit) -> TaskRow | None:
     """One item at a time, so that a drop-out holds up little. A scarce set is reserved whole."""
-    assignment = protocol.assignment
-    if protocol.design is Design.CROSSOVER:
-        return []
-    absent_since = now() - timedelta(hours=assignment.hold_hours)
-    session.execute(_RELEASE_LAPSED, {STUDY.key: participant.study_id, "absent_since": absent_since})
-    _, held, last = session.execute(_HELD, whose(participant)).one()
-    room = assignment.per_rater - held if assignment.per_rater and not participant.adjudicator else 1
-    positions = islice(count((last or 0) + 1), room if assignment.per_item else min(room, 1))
-    claims = (_claim_one(session, participant, protocol, position) for position in positions)
-    return list(filter(None, takewhile(bool, claims)))
-
-
-def _claim_one(session: Session, participant: Participant, protocol: Protocol, position: int) -> Task | None:
-    """Writers take turns, so what is free stays so; the constraints only stand guard."""
-    terms, random = Terms.of(participant, protocol), Random(f"{protocol.seed} order {participant.number}")
-    order = {STEP.key: random.randrange(1, SHUFFLE_PRIME), SHIFT.key: random.randrange(SHUFFLE_PRIME)}
-    due: list[str] = []
-    if protocol.assignment.per_rater and not terms.is_labelling:
-        due = _groups_due(
-            protocol, Counter(dict(session.execute(groups_had(terms), whose(participant)).all())), random
-        )
-    if (item := session.scalar(best_item(terms, tuple(due)), whose(participant) | order)) is None:
+    assignment = visit.protocol.assignment
+    if visit.protocol.design is Design.CROSSOVER:
         return None
-    slot, sole_case_id = (
-        _free_slot(session, participant, item.id, protocol),
-        None if terms.repeat_cases else item.case_id,
-    )
-    session.add(
-        task := new_task(participant, protocol, position, item=item, slot=slot, sole_case_id=sole_case_id)
-    )
-    return task
+    visit.ask(_RELEASE_LAPSED, absent_since=now() - timedelta(hours=assignment.hold_hours))
+    _, held, last = visit.ask(_HELD).one()
+    room = assignment.per_rater - held if assignment.per_rater and not visit.holder.adjudicator else 1
+    first = None
+    for count in range(1, (room if assignment.per_item else min(room, 1)) + 1):
+        if (task := _claim_one(visit, (last or 0) + count)) is None:
+            break
+        first = first or task
+    return first
 
 
-def _free_slot(session: Session, participant: Participant, item_id: int, protocol: Protocol) -> int | None:
-    taken = set(session.scalars(_SLOTS, {"item": item_id}))
-    if participant.adjudicator:
-        return None if ADJUDICATORS_SLOT in taken else ADJUDICATORS_SLOT
-    slots = range(1, (protocol.assignment.per_item or len(taken) + 1) + 1)
+def _claim_one(visit: Visit, position: int) -> TaskRow | None:
+    """Writers take turns, so what is free stays so; the constraints only stand guard."""
+    terms, order = Terms.of(visit), order_of(visit)
+    has_shares = order.deck and not terms.is_labelling
+    due = order.groups_due(dict(visit.ask(groups_had(terms)).all())) if has_shares else ()
+    if (row := visit.ask(best_item(terms, due), step=order.step, shift=order.shift).first()) is None:
+        return None
+    item = ItemRow(*row)
+    sole_case_id = None if terms.repeat_cases else item.case_id
+    return add_task(visit, item, position, slot=_free_slot(visit, item.id), sole_case_id=sole_case_id)
+
+
+def _free_slot(visit: Visit, item_id: int) -> int | None:
+    """Slots are numbered on, unless the item has only so many."""
+    most = visit.protocol.assignment.per_item
+    if not (most or visit.holder.adjudicator):
+        return (visit.ask(_LAST_SLOT, item=item_id).scalar() or 0) + 1
+    taken = set(visit.ask(_SLOTS, item=item_id).scalars())
+    slots = [ADJUDICATORS_SLOT] if visit.holder.adjudicator else range(1, (most or 0) + 1)
     return next((slot for slot in slots if slot not in taken), None)
-
-
-def _groups_due(protocol: Protocol, had: Counter[str], random: Random) -> list[str]:
-    """Each rater gets the arms, or the strata, in their planned shares and in an order of their own."""
-    shares = [arm.name for arm in protocol.arms for _ in range(arm.share)] or [""]
-    one_round = (
-        PURPOSIVE_SET if protocol.sampling.method is Method.PURPOSIVE else random.sample(shares, len(shares))
-    )
-    deck = list(islice(cycle(one_round), protocol.assignment.per_rater))
-    random.shuffle(deck)
-    for group in had.elements():
-        if group in deck:
-            deck.remove(group)
-    return list(dict.fromkeys([*deck, RANDOM]))  # random cases fill in for a stratum that has run out

@@ -4,14 +4,15 @@ const WINDOW_DRAG_PX = 400; // a drag this long moves the level by one window, o
 const LENGTH_COLOUR = "#7fe0c0";
 const EVIDENCE_COLOUR = [255, 150, 40], EVIDENCE_OPACITY = 0.38;
 
-export default function showViewer({ parentElement, data }) {
+// What carries over from case to case is left with the keeper, an element that outlasts them.
+export default function showViewer({ parentElement, data, keeper = parentElement }) {
   const root = parentElement.querySelector("#root");
   const shown = JSON.stringify([data.html, data.views]);
   if (root.shown !== shown) {
     root.listeners?.abort();
     Object.assign(root, { shown, className: "viewer", innerHTML: data.html, listeners: new AbortController() });
-    root.settings ??= { tool: "window", evidence: false }; // these carry over from case to case
-    connect(root, data.views, data.ahead ?? []);
+    root.settings = keeper.viewerSettings ??= { tool: "window", evidence: false };
+    connect(root, data.views, data.ahead);
   }
   return () => {
     root.listeners.abort();
@@ -19,9 +20,10 @@ export default function showViewer({ parentElement, data }) {
   };
 }
 
-// Films may not be cached, so the next case's wait in memory, from when this one's are there until the case changes.
-function loadAhead(settings, urls) {
-  settings.ahead = new Map(urls.map((url) => [url, fetchBytes(`${url}/pixels`, { priority: "low" }).catch(() => null)]));
+// Films may not be cached, so the next case's wait in memory, unpacked, from when this one's are there.
+function loadAhead(settings, views) {
+  const load = async (view) => unpack(await fetchBytes(`${view.url}/pixels`, { priority: "low" }), view);
+  settings.ahead = new Map(views.map((view) => [view.url, load(view).catch(() => null)]));
 }
 
 async function fetchBytes(url, options) {
@@ -101,14 +103,14 @@ class Pane {
   async load(signal, early) {
     const get = (part) => fetchBytes(`${this.view.url}/${part}`, { signal });
     try {
-      let packed = await Promise.race([early, null]);
-      if (!packed) {
+      let film = await Promise.race([early, null]);
+      if (!film) {
         this.preview = await createImageBitmap(new Blob([await get("preview")]));
         this.element.dataset.shown = "";
         this.draw();
-        packed = (await early) ?? (await get("pixels"));
+        film = (await early) ?? unpack(await get("pixels"), this.view);
       }
-      this.levels = [unpack(packed, this.view)];
+      this.levels = [film];
       Object.assign(this.element.dataset, { shown: "", ready: "" });
     } catch {
       this.failed = true;
