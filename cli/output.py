@@ -94,5 +94,8 @@ def _cell(value: object, width: int) -> str:
 
 def _printable(text: str) -> str:
     """A report or file name must not steer the terminal, or fail to print on it."""
-    plain = "".join(character if character.isprintable() or character == "\n" else "?" for character in text)
-    return plain.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding)
+    if not text.isprintable():
+        text = "".join(
+            character if character.isprintable() or character == "\n" else "?" for character in text
+        )
+    return text.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding)

@@ -46,6 +46,10 @@ class ItemText(Base):
     text: Mapped[Text] = relationship(lazy="joined", cascade="all")
 
 
+def participant_code(number: int) -> str:
+    return f"R{number:03}"
+
+
 class Participant(Base):
     __tablename__ = "participants"
     __table_args__ = (UniqueConstraint("study_id", "number"), UniqueConstraint("user_id", "study_id"))
@@ -76,7 +80,7 @@ class Participant(Base):
 
     @property
     def code(self) -> str:
-        return f"R{self.number:03}"
+        return participant_code(self.number)
 
 
 class Task(Base):

@@ -36,6 +36,12 @@ def awaits_screening() -> ColumnElement[bool]:
     return Case.films.any(~is_screened())
 
 
+def unscreened_cases() -> Select[int]:
+    """All that `awaits_screening`, found in one pass over the films."""
+    waiting = select(StoredFilm.digest).except_(select(Screening.digest).where(Screening.passed))
+    return select(StoredFilm.case_id).where(StoredFilm.digest.in_(waiting)).correlate(None)
+
+
 def lacks_prediction() -> ColumnElement[bool]:
     """Whether a case has films that its current prediction, outer-joined by the caller, has not seen."""
     return func.coalesce(Prediction.films_seen, 0) != film_count()

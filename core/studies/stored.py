@@ -58,6 +58,6 @@ def last_words(session: Session, study: Study, *where: ColumnElement[bool]) -> d
         .where(Submission.study_id == study.id, *where)
     )
     answers: dict[int, dict[str, Value]] = defaultdict(dict)
-    for task_id, question_id, number, text in session.execute(given):
+    for task_id, question_id, number, text in session.connection().execute(given).all():
         answers[task_id][keys[question_id]] = (text or "") if number is None else number
     return answers

@@ -1,5 +1,6 @@
-from core.studies.exports import available
-from core.studies.loading import load_record
+import streamlit as st
+
+from core.studies.analysed import analysed
 from core.workspace import open_workspace
 from db import Study
 from pages.widgets.document import document
@@ -7,8 +8,7 @@ from pages.widgets.markup import markup
 
 
 def render(study: Study) -> None:
-    from core.studies.results import analyse  # loads SciPy
-
-    record = load_record(open_workspace(), study)
-    markup("studies/downloads.html", key="downloads", study=study, exports=available(record))
-    document(analyse(record))
+    with st.spinner("Working out the results"):
+        results = analysed(open_workspace(), study)
+    markup("studies/downloads.html", key="downloads", study=study, exports=results.exports)
+    document(results.document)

@@ -18,6 +18,7 @@ from db.queries import (
     film_count,
     hidden_cases,
     lacks_prediction,
+    unscreened_cases,
 )
 from domain.people import Person, Right
 from domain.records import TextKind
@@ -72,15 +73,15 @@ class Worklist:
             Submission.prediction_id.is_not_distinct_from(Prediction.id),
         )
         # Without films, or with a refusal, there is nothing to rate, now or later.
-        self._to_do = (
-            or_(Prediction.p_fracture.is_not(None), Prediction.id.is_(None) & Case.films.any())
-            & ~self._rated
-            & ~awaits_screening()
+        self._unrated = (
+            or_(Prediction.p_fracture.is_not(None), Prediction.id.is_(None) & Case.films.any()) & ~self._rated
         )
+        self._to_do = self._unrated & ~awaits_screening()
 
     def tally(self) -> Tally:
         """Over all cases, whatever the filter."""
-        conditions = (self._rated, self._to_do, lacks_prediction(), awaits_screening())
+        unscreened = Case.id.in_(unscreened_cases())
+        conditions = (self._rated, self._unrated & ~unscreened, lacks_prediction(), unscreened)
         counts = select(func.count(), *(func.count().filter(condition) for condition in conditions))
         with self._workspace.read() as session:
             return Tally(*session.execute(_with_predictions(counts).where(self._visible)).one())

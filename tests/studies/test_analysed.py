@@ -1,0 +1,28 @@
+"""Results are kept between visits, and never outlive what they rest on."""
+
+from core.documents import to_text
+from core.studies.analysed import analysed
+from core.studies.lifecycle import close_study
+from core.studies.loading import load_record
+from core.studies.results import analyse
+from core.studies.running import links, taking
+from tests.studies.support import Rater, opened
+
+
+def test_results_follow_every_change_and_are_otherwise_reused(workspace, cases):
+    study = opened(workspace, sampling={"size": 6})
+    first, second = Rater(workspace, study), Rater(workspace, study)
+    seen = set()
+    for change in (
+        first.work,
+        second.work,
+        lambda: links.revoke(workspace, study, first.code),
+        lambda: close_study(workspace, study),
+        lambda: taking.withdraw(workspace, second.token),
+    ):
+        change()
+        document = analysed(workspace, study).document
+        assert analysed(workspace, study).document is document
+        assert to_text(document) == to_text(analyse(load_record(workspace, study)))
+        seen.add(to_text(document))
+    assert len(seen) == 5
