@@ -1,9 +1,11 @@
 """What the routes share: reading a request, checking a right, and the common responses."""
 
+import asyncio
 from collections.abc import Callable
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextvars import copy_context
 from typing import TypeVar
 
-from anyio import CapacityLimiter, to_thread
 from pydantic import BaseModel, ValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -19,21 +21,29 @@ from domain.people import NotAllowedError, Right
 Sent = TypeVar("Sent", bound=BaseModel)
 
 MAX_BODY_BYTES = 200_000
-# Writers take turns anyway. Waiting in the common pool, a crowd of them would leave no thread for a film.
-POSTING = CapacityLimiter(4)
+# Writers take turns anyway. Waiting among readers, a crowd of them would leave no thread for a film.
+POSTING, GETTING = ThreadPoolExecutor(4), ThreadPoolExecutor(32)
 
 
 def guarded(
-    path: str, handler: Callable[[Request], Response], right: Right | None, method: str = "GET"
+    path: str,
+    handler: Callable[[Request], Response],
+    right: Right | None,
+    method: str = "GET",
+    *,
+    threads: Executor | None = None,
 ) -> Route:
     """Without a right, the handler checks the link in the path itself."""
+    threads = threads or (POSTING if method == "POST" else GETTING)
 
     async def endpoint(request: Request) -> Response:
         try:
             if right:
                 request.state.person.require(right)
             request.state.body = await small_body(request)
-            return await to_thread.run_sync(handler, request, limiter=POSTING if method == "POST" else None)
+            return await asyncio.get_running_loop().run_in_executor(
+                threads, copy_context().run, handler, request
+            )
         except CoxaError as error:
             return PlainTextResponse(str(error), 403 if isinstance(error, NotAllowedError) else 400)
 

@@ -1,6 +1,7 @@
 """The routes behind a study's links. They need no account: the link is the key."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import wraps
 
 from starlette.requests import Request
@@ -18,6 +19,8 @@ from web.routing import film_response, guarded, is_secure, sent_form
 
 OWN_LINK_COOKIE = "coxa_own_link"
 OWN_LINK_SECONDS = 30 * 24 * 3600
+# Each of these requests is one short write. More threads would only fight over the interpreter.
+IN_TURN = ThreadPoolExecutor(1)
 
 
 def _explained(handler: Callable[[Request], Response]) -> Callable[[Request], Response]:
@@ -100,16 +103,19 @@ def _open_address(request: Request) -> str:
 ROUTES = [
     Mount(
         OPEN_PATH,
-        routes=[guarded("/{token}", welcome, None), guarded("/{token}/submit", consent, None, "POST")],
+        routes=[
+            guarded("/{token}", welcome, None),
+            guarded("/{token}/submit", consent, None, "POST", threads=IN_TURN),
+        ],
     ),
     Mount(
         TAKE_PATH,
         routes=[
-            guarded("/{token}", look, None),
+            guarded("/{token}", look, None, threads=IN_TURN),
             guarded("/{token}/films/{ticket}/{position:int}/{part}", film, None),
-            guarded("/{token}/back", go_back, None, "POST"),
-            guarded("/{token}/submit", submit, None, "POST"),
-            guarded("/{token}/draft", draft, None, "POST"),
+            guarded("/{token}/back", go_back, None, "POST", threads=IN_TURN),
+            guarded("/{token}/submit", submit, None, "POST", threads=IN_TURN),
+            guarded("/{token}/draft", draft, None, "POST", threads=IN_TURN),
             guarded("/{token}/withdraw", withdraw, None, "POST"),
         ],
     ),
