@@ -8,39 +8,52 @@ import tempfile
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from secrets import token_hex
 from statistics import median
 
 from playwright.sync_api import Page
 
 from benchmarks.filling import large_workspace, simulate_answers, study_of_texts
 from benchmarks.timing import seconds
-from core.studies.stored import list_studies
+from core.studies.lifecycle import close_study, create_study, open_study
+from core.studies.protocol import from_preset
+from core.studies.running import links
+from core.studies.stored import find_study, list_studies
 from core.workspace import Workspace
 from pages.navigation import PAGES
 from tests.serving import LAPTOP, chromium, log_in, serving, settle
+from tests.studies.support import Rater
 from tests.support import coxa
 
-STUDY, TEXTS, RATERS, QUOTA = "large", 3_000, 1_000, 34  # 102,000 answers
+TEXTS, RATERS, QUOTA = 3_000, 1_000, 34  # 102,000 answers in each of two studies
+OPEN, CLOSED, FILMS = "large", "ended", "films"
 REPEATS = 3
 MEGABITS = 50
 # From a key until a frame shows another case, with as many films as are wanted.
 NEXT_CASE = """(selector) => { window.shown = new Promise((done) => {
-    const within = (key) =>
-        [...document.querySelectorAll(`.st-key-${key} *`)].find((each) => each.shadowRoot).shadowRoot;
-    const before = within("viewer").querySelector(".pane");
+    const mounted = () => [...document.querySelectorAll(".st-key-viewer *")].find((each) => each.shadowRoot);
+    const viewer = () => mounted()?.shadowRoot ?? document;
+    const before = viewer().querySelector(".pane");
     let start;
     addEventListener("keydown", () => (start = performance.now()), { capture: true, once: true });
     (function look() {
-        const pane = within("viewer").querySelector(selector);
+        const pane = viewer().querySelector(selector);
         requestAnimationFrame(pane && !before.isConnected ? () => done(performance.now() - start) : look);
     })();
 }); }"""
 
 
-def with_a_study(scratch: Path, cases: int) -> Workspace:
+def with_studies(scratch: Path, cases: int) -> Workspace:
     workspace = large_workspace(scratch, cases)
-    if not list_studies(workspace):
-        simulate_answers(workspace, study_of_texts(workspace, STUDY, TEXTS, QUOTA), RATERS, QUOTA)
+    there = {study.name for study in list_studies(workspace)}
+    for name in sorted({OPEN, CLOSED} - there):
+        study = study_of_texts(workspace, name, TEXTS, QUOTA)
+        simulate_answers(workspace, study, RATERS, QUOTA)
+        if name == CLOSED:
+            close_study(workspace, study)
+    if FILMS not in there:
+        protocol = from_preset("labelling", name=FILMS, seed=1, sampling={"size": TEXTS})
+        open_study(workspace, create_study(workspace, protocol))
     return workspace
 
 
@@ -56,9 +69,7 @@ def time_pages(workspace: Workspace) -> None:
                 f"{1000 * first:.0f}"
             )
         page.get_by_role("link", name="Review").click()
-        saving = median(
-            _next_case(page, "Enter", ".pane[data-ready]", pause=1500) for _ in range(2 * REPEATS)
-        )
+        saving = median(_next_case(page, "444", "Enter", ".pane[data-ready]") for _ in range(2 * REPEATS))
         print(f"Save, until the next case's full film: {1000 * saving:.0f} ms")
         slow = {
             "offline": False,
@@ -67,13 +78,14 @@ def time_pages(workspace: Workspace) -> None:
             "uploadThroughput": -1,
         }
         page.context.new_cdp_session(page).send("Network.emulateNetworkConditions", slow)
-        back = median(_next_case(page, "p", ".pane[data-shown]", pause=3000) for _ in range(REPEATS))
+        back = median(_next_case(page, "", "p", ".pane[data-shown]", pause=3000) for _ in range(REPEATS))
         print(f"A first picture that was not loaded ahead, at {MEGABITS} Mbit/s: {1000 * back:.0f} ms")
         for path in ("exports/ratings.csv", "exports/ratings.xlsx"):
             taken = seconds(
                 partial(page.request.get, f"{server.url}/{path}", timeout=0, fail_on_status_code=True)
             )
             print(f"{path}: {taken:.1f} s")
+        _time_a_reader(browser.new_page(viewport=LAPTOP), server.url, workspace)
 
 
 def _one_round(page: Page) -> Iterator[tuple[str, float]]:
@@ -81,19 +93,36 @@ def _one_round(page: Page) -> Iterator[tuple[str, float]]:
         page.wait_for_timeout(200)
         return settle(page, act)
 
+    def visit(title: str) -> float:
+        return timed(page.get_by_test_id("stTopNavLink").get_by_text(title, exact=True).first.click)
+
+    def sections(of: str) -> Iterator[tuple[str, float]]:
+        buttons = page.get_by_role("radiogroup", name="Section").get_by_role("radio")
+        for name in buttons.all_inner_texts()[1:]:
+            yield f"{of}, {name}", timed(buttons.get_by_text(name, exact=True).click)
+
     for title in map(str.capitalize, PAGES):
-        yield title, timed(page.get_by_test_id("stTopNavLink").get_by_text(title, exact=True).first.click)
-        if title == "Studies":
-            yield "A study", timed(page.get_by_role("link", name=STUDY).click)
-        if title in ("Labels", "Models", "Studies"):
-            sections = page.get_by_role("radiogroup", name="Section").get_by_role("radio")
-            for name in sections.all_inner_texts()[1:]:
-                yield f"{title}, {name}", timed(sections.get_by_text(name, exact=True).click)
+        yield title, visit(title)
+        if title in ("Labels", "Models"):
+            yield from sections(title)
+    for name, state in ((OPEN, "An open study"), (CLOSED, "A closed study")):
+        visit("Studies")
+        yield state, timed(page.get_by_role("link", name=name, exact=True).click)
+        yield from sections(state)
+        visit("Users")
 
 
-def _next_case(page: Page, key: str, selector: str, *, pause: int) -> float:
+def _time_a_reader(page: Page, url: str, workspace: Workspace) -> None:
+    reader = Rater(workspace, find_study(workspace, FILMS), token_hex(4))
+    reader.begin()
+    page.goto(f"{url}{links.TAKE_PATH}/{reader.token}")
+    saving = median(_next_case(page, "1", "Enter", ".pane[data-ready]") for _ in range(2 * REPEATS))
+    print(f"A study's reader saves, until the next full film: {1000 * saving:.0f} ms")
+
+
+def _next_case(page: Page, answers: str, key: str, selector: str, *, pause: int = 1500) -> float:
     page.wait_for_timeout(pause)
-    page.keyboard.type("444" if key == "Enter" else "")
+    page.keyboard.type(answers)
     page.evaluate(NEXT_CASE, selector)
     page.keyboard.press(key)
     return page.evaluate("shown") / 1000
@@ -114,10 +143,11 @@ def time_commands(workspace: Workspace) -> None:
             ("user", "list"),
             ("study", "create", out / "protocol.toml"),
             ("study", "invite", out.name, "--count", 63),
-            ("study", "status", STUDY),
-            ("study", "results", STUDY),
+            ("study", "status", OPEN),
+            ("study", "results", OPEN),
+            ("study", "results", CLOSED),
             *(
-                ("study", "export", STUDY, out / f"study.{ending}")
+                ("study", "export", CLOSED, out / f"study.{ending}")
                 for ending in ("csv", "sav", "xlsx", "zip")
             ),
             ("backup", out / "backup.zip"),
@@ -134,5 +164,5 @@ def time_commands(workspace: Workspace) -> None:
 
 if __name__ == "__main__":
     {"pages": time_pages, "commands": time_commands}[sys.argv[3]](
-        with_a_study(Path(sys.argv[1]), int(sys.argv[2]))
+        with_studies(Path(sys.argv[1]), int(sys.argv[2]))
     )
