@@ -24,6 +24,7 @@ from cli import (
     users,
 )
 from cli.options import WorkspaceOption
+from core import site
 from domain.errors import CoxaError
 from domain.people import Deed
 
@@ -53,7 +54,7 @@ for commands in (
 def coxa(workspace: WorkspaceOption = None) -> None:
     """Review hip X-rays, predictions and reports, and record ratings. For research; not a medical device."""
     if workspace:
-        os.environ["COXA_WORKSPACE"] = str(workspace)
+        os.environ[site.WORKSPACE] = str(workspace)
 
 
 def run() -> None:

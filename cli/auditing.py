@@ -3,7 +3,7 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from cli.options import EncodingOption, HtmlOption, JsonOption, WorkspaceOption
+from cli.options import EncodingOption, HtmlOption, JsonOption, SeedOption, WorkspaceOption
 from cli.output import print_document, progress_display, remark
 from domain.audit import AuditSettings, FeatureSource, Matching, ScoreColumns
 from domain.errors import CoxaError
@@ -41,7 +41,7 @@ def audit(
         bool,
         Option("--save-multimodal", help="Have the review page show what image and covariates contribute."),
     ] = False,
-    seed: Annotated[int, Option(min=0, max=2**31)] = AuditSettings.seed,
+    seed: SeedOption = AuditSettings.seed,
     encoding: EncodingOption = None,
     html: HtmlOption = None,
     workspace: WorkspaceOption = None,

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Option, Typer
 
-from cli.options import EncodingOption, HtmlOption, JsonOption, WorkspaceOption
+from cli.options import EncodingOption, HtmlOption, JsonOption, SeedOption, WorkspaceOption
 from cli.output import print_document, print_json, progress_display, remark, show
 from cli.reports import ReportColumnOption, ReportTableOption, TextArgument, given_reports, report
 from cli.training import train
@@ -61,7 +61,7 @@ def train_a_check(
     ] = False,
     one_language: Annotated[bool, Option("--one-language", help="Let n-grams be the saved model.")] = False,
     synthetic: Annotated[bool, Option("--synthetic", help="Mark the reports as synthetic.")] = False,
-    seed: Annotated[int, Option(min=0, max=2**31 - 1)] = 0,
+    seed: SeedOption = 0,
     name: Annotated[str, Option(help="Default: check-1, check-2 and so on.", show_default=False)] = "",
     encoding: EncodingOption = None,
     html: HtmlOption = None,
@@ -69,8 +69,8 @@ def train_a_check(
     as_json: JsonOption = False,
 ) -> None:
     """Learn when a report calls for a score, comparing the learners in nested folds."""
-    from core.checking.jobs import TrainCheckRequest
     from core.checking.training import outcome, train_check
+    from core.jobs import TrainCheckRequest
     from core.workspace import open_workspace
 
     settings = CheckSettings(

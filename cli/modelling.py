@@ -10,12 +10,13 @@ app.add_typer(model_commands, name="model")
 
 @model_commands.command("list")
 def list_models(workspace: WorkspaceOption = None, as_json: JsonOption = False) -> None:
-    """List the shipped and the trained classifiers, report generators and report checks."""
+    """List the shipped and the trained classifiers, report generators, report checks and summarisers."""
     from core.checking.check import Check, check_names, load_check
     from core.checking.use import is_in_use
     from core.model_folders import usable
     from core.prediction.catalogue import Model, load_model, model_names
     from core.prediction.choice import active_generator, active_model
+    from core.summaries.summariser import Summariser, load_summariser, summariser_names
     from core.workspace import open_workspace
     from core.writing.generator import Generator, generator_names, load_generator
 
@@ -23,7 +24,8 @@ def list_models(workspace: WorkspaceOption = None, as_json: JsonOption = False) 
     models, faults = usable(opened.models, model_names, load_model)
     generators, more_faults = usable(opened.models, generator_names, load_generator)
     checks, check_faults = usable(opened.models, check_names, load_check)
-    for fault in (*faults, *more_faults, *check_faults):
+    summarisers, last_faults = usable(opened.models, summariser_names, load_summariser)
+    for fault in (*faults, *more_faults, *check_faults, *last_faults):
         remark(str(fault))
     active = (
         active_model(opened),
@@ -31,8 +33,9 @@ def list_models(workspace: WorkspaceOption = None, as_json: JsonOption = False) 
         *(name for name in checks if is_in_use(checks[name])),
     )
 
-    def record(each: Model | Generator | Check, kind: str, **more: object) -> dict[str, object]:
-        common = {"name": each.name, "kind": kind, "version": each.version, "active": each.name in active}
+    def record(each: Model | Generator | Check | Summariser, kind: str, **more: object) -> dict[str, object]:
+        version = each.card.version if isinstance(each, Summariser) else each.version
+        common = {"name": each.name, "kind": kind, "version": version, "active": each.name in active}
         return common | {"synthetic": each.card.synthetic, "test_auc": None} | more
 
     records = [
@@ -45,6 +48,7 @@ def list_models(workspace: WorkspaceOption = None, as_json: JsonOption = False) 
             record(each, "check", score=each.card.score.name, test_auc=str(each.card.figures["AUC"]))
             for each in checks.values()
         ),
+        *(record(each, "summariser") for each in summarisers.values()),
     ]
     widths = {"name": 20, "kind": 10, "version": 12, "active": 6, "synthetic": 9, "test_auc": 70}
     print_records(records, widths, as_json=as_json)

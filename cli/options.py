@@ -12,3 +12,4 @@ WorkspaceOption = Annotated[
 JsonOption = Annotated[bool, Option("--json", help="Print JSON Lines.")]
 EncodingOption = Annotated[str | None, Option(help="The table's, if not UTF-8, UTF-16 or Windows-1252.")]
 HtmlOption = Annotated[Path | None, Option(help="Also write the report, with its figures, to this file.")]
+SeedOption = Annotated[int, Option(min=0, max=2**32 - 1, help="The same seed gives the same result.")]

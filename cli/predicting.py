@@ -1,4 +1,5 @@
 from dataclasses import asdict
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -13,6 +14,7 @@ from models.team import together
 
 if TYPE_CHECKING:
     from core.prediction.assessment import Assessment
+    from core.prediction.catalogue import Model
     from core.prediction.reporting import Report
 
 app = Typer()
@@ -91,10 +93,15 @@ def _predict_files(
         raise CoxaError("No film could be read.")
 
 
-def _as_record(assessment: "Assessment", report: "Report", workspace: Path | None) -> dict[str, Any]:
+@cache  # or every case would read the audit's file
+def _audit_verdict(workspace: Path | None, model: "Model") -> str:
     from core.audit.verdicts import verdict_of
     from core.site import workspace_folder
 
+    return verdict_of(workspace_folder(workspace), model)
+
+
+def _as_record(assessment: "Assessment", report: "Report", workspace: Path | None) -> dict[str, Any]:
     conclusion = assessment.conclusion
     return {
         "p_fracture": conclusion.p_fracture,
@@ -112,5 +119,5 @@ def _as_record(assessment: "Assessment", report: "Report", workspace: Path | Non
         "writer": report.writer,
         "model": assessment.model.name,
         "model_version": assessment.model.version,
-        "audit": verdict_of(workspace_folder(workspace), assessment.model),
+        "audit": _audit_verdict(workspace, assessment.model),
     }

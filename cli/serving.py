@@ -13,6 +13,8 @@ from domain.errors import CoxaError
 from domain.findings import Language
 
 APP = Path(__file__).parents[1] / "app.py"
+# The people at the pages come first. Yet they wait while a worker writes, so it must not be starved.
+WORKERS_NICENESS = 10
 
 app = Typer()
 PortOption = Annotated[int, Option(min=1, max=65535, help="The port to listen on.")]
@@ -83,6 +85,10 @@ def serve(
 @app.command(hidden=True)
 def work(lane: Annotated[str, Argument()], workspace: WorkspaceOption = None) -> None:
     """Run the queued jobs. The server starts this by itself."""
+    # Before any import: Linux lowers only the calling thread and those that it starts later, such as NumPy's.
+    if hasattr(os, "nice"):
+        os.nice(max(0, WORKERS_NICENESS - os.nice(0)))  # a worker that another started is low already
+
     from core.worker import work_through_queue
     from core.workspace import open_workspace
 

@@ -3,7 +3,7 @@ from typing import Annotated
 
 from typer import Option, Typer
 
-from cli.options import EncodingOption, HtmlOption, JsonOption, WorkspaceOption
+from cli.options import EncodingOption, HtmlOption, JsonOption, SeedOption, WorkspaceOption
 from cli.output import print_document, print_json, progress_display, remark, show
 from cli.reports import ReportColumnOption, ReportTableOption, TextArgument, given_reports, report
 from cli.training import EachCaseAPatient, train
@@ -139,7 +139,7 @@ def summaries(
     sizes: Annotated[
         int, Option(min=1, max=8, help="Training sizes to plot, each a quarter of the next.")
     ] = SummaryRecipe.sizes,
-    seed: Annotated[int, Option(min=0)] = SummaryRecipe.seed,
+    seed: SeedOption = SummaryRecipe.seed,
     each_case_a_patient: EachCaseAPatient = False,
     encoding: EncodingOption = None,
     html: HtmlOption = None,
@@ -147,7 +147,7 @@ def summaries(
     as_json: JsonOption = False,
 ) -> None:
     """Fine-tune a T5 on impressions, then on a teacher's lay summaries. Run again, it resumes."""
-    from core.model_folders import new_name
+    from core.model_folders import new_folder
     from core.summaries.corpus import gather_corpus
     from core.summaries.teachers import choose_teacher
     from core.summaries.teaching import describe_targets, gather_targets, tally
@@ -156,7 +156,7 @@ def summaries(
     chosen = choose_teacher(Teaching(teacher, teacher_model, allow_remote), encoding)
     recipe = SummaryRecipe(base, epochs, lay_epochs, sizes, seed, reviewed_only, each_case_a_patient)
     opened = open_workspace(workspace)
-    folder = opened.models / new_name(opened.models, name, "summariser")
+    folder = new_folder(opened.models, name, "summariser")
     corpus = gather_corpus(opened, recipe, table, encoding)
     if targets_only:
         with progress_display() as progress:

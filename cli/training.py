@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
-from cli.options import HtmlOption, JsonOption, WorkspaceOption
+from cli.options import HtmlOption, JsonOption, SeedOption, WorkspaceOption
 from cli.output import print_document, print_json, progress_display, remark, show
 from domain.recipe import FOLDS, INPUT_SIDES, GeneratorMethod, GeneratorRecipe, Method, Recipe
 from models.team import together
@@ -36,7 +36,7 @@ def classifier(
     cross_validate: Annotated[
         bool, Option("--cross-validate", help=f"Also in {FOLDS} folds, keeping the out-of-fold predictions.")
     ] = False,
-    seed: Annotated[int, Option(min=0)] = Recipe.seed,
+    seed: SeedOption = Recipe.seed,
     sensitivity: Annotated[
         float, Option(min=0.5, max=1, help="The share of fractures that must not be called negative.")
     ] = Recipe.sensitivity,
@@ -49,12 +49,12 @@ def classifier(
     as_json: JsonOption = False,
 ) -> None:
     """Train a fracture classifier on the workspace's labelled cases. Run again, it resumes."""
-    from core.model_folders import new_name
+    from core.model_folders import new_folder
     from core.prediction.training import train_classifier
     from core.workspace import open_workspace
 
     opened = open_workspace(workspace)
-    folder = out or opened.models / new_name(opened.models, name)
+    folder = out or new_folder(opened.models, name, "classifier")
     chosen = Recipe(
         recipe,
         backbone,
@@ -80,7 +80,7 @@ def reports(
     recipe: Annotated[GeneratorMethod, Option()] = GeneratorRecipe.method,
     classifier: Annotated[str | None, Option(help="Default: the model that the cases get.")] = None,
     epochs: Annotated[int, Option(min=1)] = GeneratorRecipe.epochs,
-    seed: Annotated[int, Option(min=0)] = GeneratorRecipe.seed,
+    seed: SeedOption = GeneratorRecipe.seed,
     each_case_a_patient: EachCaseAPatient = False,
     html: HtmlOption = None,
     workspace: WorkspaceOption = None,
@@ -88,7 +88,7 @@ def reports(
 ) -> None:
     """Train a report generator on the workspace's reports, and test it. Run again, it resumes."""
     from core.evaluation.written_report import evaluate_written
-    from core.model_folders import new_name
+    from core.model_folders import new_folder
     from core.report_training.planning import classifier_to_follow
     from core.report_training.testing import try_generator
     from core.report_training.training import train_generator
@@ -98,7 +98,7 @@ def reports(
         open_workspace(workspace),
         GeneratorRecipe(recipe, classifier, epochs, seed, each_case_a_patient),
     )
-    folder = opened.models / new_name(opened.models, name, "generator")
+    folder = new_folder(opened.models, name, "generator")
     with progress_display() as progress:
         generator = train_generator(opened, folder, classifier_to_follow(opened, chosen), chosen, progress)
         remark(

@@ -20,7 +20,7 @@ Loaded = TypeVar("Loaded")
 
 SHIPPED = Path(models.__file__).with_name("shipped")
 README = "README.md"
-RESERVED_NAMES = ("structured", "original", "model")  # they name other sources of a text
+RESERVED_NAMES = {"structured", "original", "model"}  # they name other sources of a text
 
 
 def folder_names(trained: Path, card: str) -> list[str]:
@@ -68,22 +68,36 @@ def write_texts(folder: Path, texts: Mapping[str, str]) -> None:
         write_whole(folder / name, f"{text.rstrip()}\n".encode())
 
 
-def save_folder(folder: Path, texts: Mapping[str, str], weights: Mapping[str, bytes]) -> None:
-    """Whole or not at all."""
+def require_new(folder: Path) -> None:
+    if folder.exists():
+        raise CoxaError(f"{folder} exists already; name a new folder.")
+
+
+@contextmanager
+def saving(folder: Path) -> Iterator[Path]:
+    """Gives a path in a scratch folder to fill, which then becomes the folder: whole or not at all."""
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".") as scratch:
-        whole = Path(scratch, "model")
-        write_texts(whole, texts)
-        for name, data in weights.items():
-            write_whole(whole / f"{name}.safetensors", data)
+        yield (whole := Path(scratch, "model"))
+        require_new(folder)  # another training may have taken the name meanwhile
         whole.rename(folder)
 
 
+def save_folder(folder: Path, texts: Mapping[str, str], weights: Mapping[str, bytes]) -> None:
+    with saving(folder) as whole:
+        write_texts(whole, texts)
+        for name, data in weights.items():
+            write_whole(whole / f"{name}.safetensors", data)
+
+
+def new_folder(trained: Path, wanted: str | None, stem: str) -> Path:
+    return trained / new_name(trained, wanted, stem)
+
+
 def new_name(trained: Path, wanted: str | None, stem: str = "classifier") -> str:
-    taken = {path.name.casefold() for home in (SHIPPED, trained) for path in home.glob("*")} | {
-        *RESERVED_NAMES
-    }
-    if wanted is None:
+    """Without a wish, the stem and its first free number."""
+    taken = {path.name.casefold() for home in (SHIPPED, trained) for path in home.glob("*")} | RESERVED_NAMES
+    if not wanted:
         return next(name for number in count(1) if (name := f"{stem}-{number}") not in taken)
     if not re.fullmatch(r"[A-Za-z0-9][\w-]{0,63}", wanted):
         raise CoxaError("A model's name may hold only letters, digits, - and _.")

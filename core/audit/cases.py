@@ -13,6 +13,7 @@ from core.audit.variables import Value, as_variables, chosen_groups
 from core.labels import best_label
 from core.prediction.catalogue import Model
 from core.prediction.eligibility import labelled_cases
+from core.prediction.pictures import DAMAGED
 from core.prediction.scoring import unseen_cases
 from core.reading.site import site_reader
 from core.stats.rows import codes
@@ -47,19 +48,17 @@ def sample_from_workspace(
     scored = [
         case for case, split in zip(cases, splits, strict=True) if own_features or split is not Split.TRAIN
     ]
-    outputs = dict(zip(scored, model_outputs(workspace, model, scored, progress), strict=True))
+    outputs = model_outputs(workspace, model, scored, progress)
     if own_features:
-        features = [outputs[case][1:] for case in cases]
+        features = {case: output[1:] for case, output in outputs.items()}
     else:
         features = inception_outputs(
             workspace, cases, progress, pretrained=settings.features is FeatureSource.INCEPTION
         )
-    kept = [
-        at
-        for at, case in enumerate(cases)
-        if len(features[at]) and (case not in outputs or len(outputs[case]))
-    ]
-    left_out = test_set.left_out + Counter({"refused by the model": len(cases) - len(kept)})
+    damaged = (set(scored) - outputs.keys()) | (set(cases) - features.keys())
+    refused = {case for found in (outputs, features) for case in found if not len(found[case])} - damaged
+    kept = [at for at, case in enumerate(cases) if case not in damaged and case not in refused]
+    left_out = test_set.left_out + Counter({DAMAGED: len(damaged), "refused by the model": len(refused)})
     del left_out["a training or validation patient"]
 
     cases, split = [cases[at] for at in kept], np.array(splits, str)[kept]
@@ -77,7 +76,7 @@ def sample_from_workspace(
         variables=as_variables(
             {name: [values[at] for at in kept] for name, values in columns.items()}, settings
         ),
-        features=np.array([features[at] for at in kept], np.float32),
+        features=np.array([features[case] for case in cases], np.float32),
         features_from=SOURCES[settings.features],
         cases=[case.code for case in cases],
         synthetic=test_set.cases[0].synthetic,

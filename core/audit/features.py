@@ -4,14 +4,16 @@ import hashlib
 import io
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import tee
 
 import numpy as np
 
 from core.files import write_whole
 from core.film_store import load_film
-from core.parallel import batched, map_ahead
+from core.parallel import batched
+from core.prediction.cache import is_cached
 from core.prediction.catalogue import Model
-from core.prediction.pictures import model_picture
+from core.prediction.pictures import each_readable, model_picture
 from core.prediction.scoring import assess_cases
 from core.workspace import Workspace
 from db import Case
@@ -27,25 +29,27 @@ NOTHING = np.empty(0, np.float32)  # for a case whose every film is refused
 
 def model_outputs(
     workspace: Workspace, model: Model, cases: Sequence[Case], progress: Progress
-) -> list[Array]:
+) -> dict[Case, Array]:
     """The probability of a fracture, and then the views' mean encoding."""
 
-    def work(some: Sequence[Case]) -> Iterator[Array]:
-        for _, assessed in assess_cases(workspace, model, some, silent):
+    def work(some: Sequence[Case]) -> Iterator[tuple[Case, Array]]:
+        for case, assessed in assess_cases(workspace, model, some, silent):
             p = assessed.conclusion.p_fracture
-            yield NOTHING if p is None else np.insert(np.mean(assessed.encodings, axis=0), 0, p)
+            yield case, NOTHING if p is None else np.insert(np.mean(assessed.encodings, axis=0), 0, p)
 
     return _kept(workspace, model.version, cases, work, "Running the model", progress)
 
 
 def inception_outputs(
     workspace: Workspace, cases: Sequence[Case], progress: Progress, *, pretrained: bool
-) -> list[Array]:
+) -> dict[Case, Array]:
     def pictures(case: Case) -> list[Picture | None]:
         return [model_picture(load_film(workspace, film), SIDE) for film in case.films]
 
-    def work(some: Sequence[Case]) -> Iterator[Array]:
-        return spread(partial(_mean_features, pretrained=pretrained), map_ahead(pictures, some))
+    def work(some: Sequence[Case]) -> Iterator[tuple[Case, Array]]:
+        ahead, behind = tee(each_readable(pictures, some))
+        features = spread(partial(_mean_features, pretrained=pretrained), (each for _, each in ahead))
+        return ((case, own) for own, (case, _) in zip(features, behind, strict=True))
 
     name = "inception" if pretrained else "inception-random"
     return _kept(workspace, name, cases, work, "Running Inception-v3", progress)
@@ -60,23 +64,24 @@ def _kept(
     workspace: Workspace,
     network: str,
     cases: Sequence[Case],
-    work: Callable[[Sequence[Case]], Iterator[Array]],
+    work: Callable[[Sequence[Case]], Iterator[tuple[Case, Array]]],
     stage: str,
     progress: Progress,
-) -> list[Array]:
+) -> dict[Case, Array]:
+    """Without the cases that have a damaged film, which are tried again the next time."""
     folder = workspace.cache / "audit" / network
     known: dict[str, Array] = {}
-    for path in folder.glob("*.npz"):
+    for path in filter(is_cached, folder.glob("*.npz")):
         with np.load(path) as stored:
             known |= dict(stored)
-    keys = [
-        hashlib.sha256("".join(film.digest for film in case.films).encode()).hexdigest()[:32]
+    keys = {
+        case: hashlib.sha256("".join(film.digest for film in case.films).encode()).hexdigest()[:32]
         for case in cases
-    ]
-    new = {key: case for key, case in zip(keys, cases, strict=True) if key not in known}
+    }
+    new = {key: case for case, key in keys.items() if key not in known}
     outputs = tracked(work(list(new.values())), len(new), stage, progress)
-    for batch in batched(zip(new, outputs, strict=True), CASES_A_FILE):
+    for batch in batched(((keys[case], output) for case, output in outputs), CASES_A_FILE):
         np.savez(buffer := io.BytesIO(), allow_pickle=False, **dict(batch))
         write_whole(folder / f"{batch[0][0]}.npz", buffer.getvalue())
         known |= batch
-    return [known[key] for key in keys]
+    return {case: known[key] for case, key in keys.items() if key in known}

@@ -15,8 +15,8 @@ from core.audit.outcome import Audit
 from core.audit.pixels import pixel_section
 from core.audit.sample import Sample
 from core.audit.verdict import judge
-from core.documents import Block, Document, Heading, Paragraph, Table
-from core.evaluation.wording import as_synthetic
+from core.documents import Block, Heading, Paragraph, Table
+from core.evaluation.wording import document
 from core.prediction.card import AuditResult
 from domain.audit import AuditSettings, Matching
 from domain.errors import CoxaError
@@ -83,9 +83,7 @@ def audit(
             synthetic=sample.synthetic,
             audited_on=date.today(),
         ),
-        Document(
-            f"Confounder audit of {sample.name}", list(as_synthetic(*blocks)) if sample.synthetic else blocks
-        ),
+        document(f"Confounder audit of {sample.name}", blocks, synthetic=sample.synthetic),
         case_map,
         fit_multimodal(sample),
     )

@@ -11,6 +11,7 @@ from core.audit.table import sample_from_table
 from core.documents import to_html
 from core.files import write_whole
 from core.model_folders import SHIPPED, find_folder, write_texts
+from core.prediction.cache import prune_cache
 from core.prediction.catalogue import CARD, load_model
 from core.workspace import Workspace
 from domain.audit import AuditSettings, ScoreColumns
@@ -30,12 +31,12 @@ def audit_model(
         done, result=done.result.model_copy(update={"version": model.version, "data": sample.dataset})
     )
     keep_audit(workspace, model.version, done)
+    prune_cache(workspace)
     folder = find_folder(workspace.models, name, CARD)
     if folder and not folder.resolve().is_relative_to(SHIPPED.resolve()):
         write_texts(folder, replace(model, card=model.card.model_copy(update={"audit": done.result})).texts)
-        write_whole(
-            folder / REPORT_FILE, to_html(done.report)
-        )  # the map is a row for each case, so it stays here
+        # Without the map: that is a row for each case, so it stays in the workspace.
+        write_whole(folder / REPORT_FILE, to_html(done.report))
     return done
 
 

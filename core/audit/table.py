@@ -1,25 +1,20 @@
 """An outside model's scores, from a table."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from core.audit.facts import of_the_day
 from core.audit.sample import Sample
-from core.audit.variables import STAFF, USUAL_GROUPS, Value, as_variables
+from core.audit.table_covariates import covariate_columns, date_facts, level_of, values_of
+from core.audit.variables import as_variables
 from core.intake import columns as vocabulary
-from core.intake.covariates import plain_ages
 from core.stats.rows import codes
 from core.tables import (
     Table,
     column_name,
-    dates,
-    is_missing,
-    is_numeric,
     numbers,
     read_table,
     without_repeats,
@@ -28,17 +23,7 @@ from core.tables.table import excerpt, line_error
 from domain.audit import AuditSettings, ScoreColumns
 from domain.errors import CoxaError
 from domain.records import Split
-from domain.wording import bare
 
-SYNONYMS = {
-    **dict.fromkeys(("site", "hospital", "centre", "center", "institution_name"), "institution"),
-    **dict.fromkeys(("scanner_model", "manufacturer_model_name", "machine"), "scanner"),
-    **dict.fromkeys(("device_serial_number", "device_model"), "device"),
-    "station_name": "station",
-    "institutional_department_name": "department",
-    "view_position": "view",
-    "operators_name": "technician",
-}
 PATIENT_COLUMNS = ("pid", "subject", "participant", "person_id", "pat_id")
 SPLITS = {
     **dict.fromkeys(("train", "training"), Split.TRAIN),
@@ -78,14 +63,14 @@ def sample_from_table(
 
     patient_column = _patient_column(table, fields, wanted.patient)
     unit = patient_column or next((fields[name] for name in vocabulary.KEY_FIELDS if name in fields), "")
-    patient = codes([_text(row.cells.get(unit, "")) or f"\n{row.line}" for row in table.rows])
+    patient = codes([level_of(row.cells.get(unit, "")) or f"\n{row.line}" for row in table.rows])
     tested = split[kept] == Split.TEST
     if len(shared := np.intersect1d(patient[tested], patient[~tested])):
         line = table.rows[np.flatnonzero(tested & (patient == shared[0]))[0]].line
         raise line_error(table.name, line, "this test patient is also a training patient; split by patient")
 
     taken = {truth_column, *score_columns, "split", unit, fields.get("study_date")}
-    covariates, settings = _covariates(
+    covariates, settings = covariate_columns(
         table, [each for each in table.columns if each not in taken], fields, settings
     )
     unused = [each for each in table.columns if each not in taken and each not in covariates.values()]
@@ -104,8 +89,8 @@ def sample_from_table(
         held_back=((split == Split.VALIDATION) & ~unscored)[kept],
         scores={name: values[kept] for name, values in scores.items()},
         variables=as_variables(
-            _of_dates(table, fields.get("study_date"))
-            | {name: _values(table, column, name) for name, column in covariates.items()},
+            date_facts(table, fields.get("study_date"))
+            | {name: values_of(table, column, name) for name, column in covariates.items()},
             settings,
         ),
         features=_features(features, len(lines))[np.isin(lines, [row.line for row in table.rows])]
@@ -117,14 +102,6 @@ def sample_from_table(
     )
 
 
-def _text(cell: str) -> str:
-    return (
-        ""
-        if is_missing(cell) or cell.casefold() in vocabulary.UNKNOWN
-        else cell.casefold().removesuffix(".0").removesuffix(",0")
-    )
-
-
 def _patient_column(table: Table, fields: dict[str, str], named: str | None) -> str | None:
     if named:
         table.require(column_name(named))
@@ -132,14 +109,8 @@ def _patient_column(table: Table, fields: dict[str, str], named: str | None) -> 
     return fields.get("patient_id") or next((each for each in PATIENT_COLUMNS if each in table.columns), None)
 
 
-def _of_dates(table: Table, column: str | None) -> dict[str, Sequence[Value]]:
-    days = dates(table, column, order=None) if column else []
-    facts = [of_the_day(day) if day else {} for day in days]
-    return {name: [each.get(name) for each in facts] for name in set().union(*facts)}
-
-
 def _truth(table: Table, column: str, positive: str | None) -> NDArray[np.float64]:
-    cells = [_text(row.cells[column]) for row in table.rows]
+    cells = [level_of(row.cells[column]) for row in table.rows]
     levels = set(cells) - {""}
     listed = excerpt(", ".join(sorted(levels)), limit=100)
     if len(levels) > 2 and not levels <= vocabulary.YES_NO.keys():
@@ -153,7 +124,7 @@ def _truth(table: Table, column: str, positive: str | None) -> NDArray[np.float6
                 f"The column {column} holds {listed}, not 0 and 1; name the positive value (--positive)."
             )
         meanings = vocabulary.YES_NO
-    elif (wanted := _text(positive.strip())) in levels:
+    elif (wanted := level_of(positive.strip())) in levels:
         meanings = {level: level == wanted for level in levels}
     else:
         raise CoxaError(f"The column {column} never holds '{positive}'; it holds {listed}.")
@@ -167,52 +138,6 @@ def _split(table: Table) -> NDArray[np.str_]:
                 table.name, row.line, f"the split '{excerpt(cell)}' is not train, validation or test"
             )
     return np.array([SPLITS[row.cells.get("split", Split.TEST).casefold()] for row in table.rows], str)
-
-
-def _covariates(
-    table: Table, columns: Sequence[str], fields: dict[str, str], settings: AuditSettings
-) -> tuple[dict[str, str], AuditSettings]:
-    """The column of each that is known by its name or was asked for; and the settings, in those names."""
-    meaning = {column: field for field, column in fields.items() if field in USUAL_GROUPS}
-    names = {column: meaning.get(column, column) for column in columns}
-    names |= {
-        column: name for column, name in SYNONYMS.items() if column in names and name not in names.values()
-    }
-    spelt = {bare(each): name for column, name in names.items() for each in (name, column)}
-
-    def renamed(listed: Sequence[str]) -> tuple[str, ...]:
-        if absent := next((each for each in listed if bare(each) not in spelt), None):
-            raise CoxaError(
-                f"{table.name} has no covariate '{absent}'; it has {excerpt(', '.join(columns), 300)}."
-            )
-        return tuple(spelt[bare(each)] for each in listed)
-
-    patient, process, later = map(renamed, (settings.patient, settings.process, settings.later))
-    used = {
-        name: column for column, name in names.items() if name in (*USUAL_GROUPS, *patient, *process, *later)
-    }
-    return used, replace(settings, patient=patient, process=process, later=later)
-
-
-def _values(table: Table, column: str, name: str) -> Sequence[Value]:
-    if name in STAFF:  # the report must not name them
-        staff = [_text(row.cells[column]) for row in table.rows]
-        numbered = {
-            each: f"no. {number}" for number, each in enumerate(dict.fromkeys(filter(None, staff)), 1)
-        }
-        return list(map(numbered.get, staff))
-    if name == "age":
-        return plain_ages(table, column)
-    if name in vocabulary.NUMBER_FIELDS or is_numeric(table, column):
-        return numbers(table, column)
-    cells = [row.cells[column] for row in table.rows]
-    spelt = {_text(cell): cell for cell in reversed(cells)}  # "GE" and "ge" are one level
-    meanings: dict[str, Value] = {**spelt, "": None}
-    if name == "sex":
-        meanings |= vocabulary.SEXES
-    elif spelt.keys() <= {"", *vocabulary.YES_NO}:
-        meanings |= {word: float(yes) for word, yes in vocabulary.YES_NO.items()}
-    return [meanings[_text(cell)] for cell in cells]
 
 
 def _features(path: Path, rows: int) -> NDArray[np.float32]:

@@ -4,13 +4,13 @@ from datetime import date
 
 from core.checking.check import Card, Check, load_check, save_check
 from core.checking.comparing import compare, refit
-from core.checking.jobs import TrainCheckRequest
 from core.checking.material import gather
 from core.checking.results import results
 from core.checking.score import Score
 from core.checking.study_labels import labels_of
 from core.checking.table_labels import labels_in
 from core.checking.use import is_in_use, rivals, start_using, stop_using
+from core.jobs import TrainCheckRequest
 from core.model_folders import new_name
 from core.reading.site import radlex_file, site_reader
 from core.stats.forecasts import call_figures, main_figures
@@ -21,7 +21,7 @@ from domain.progress import Progress, silent
 
 def train_check(workspace: Workspace, request: TrainCheckRequest, progress: Progress = silent) -> Check:
     """It goes into use if it learnt from real reports and beats chance, unless its score has one in use."""
-    settings, name = request.settings, new_name(workspace.models, request.name or None, "check")
+    settings, name = request.settings, new_name(workspace.models, request.name, "check")
     score = Score(settings.score, settings.terms)
     if request.table and not request.study:
         labelled = labels_in(request.table, settings, request.encoding)

@@ -9,7 +9,7 @@ from core.evaluation.measures import ACCURACY, AUC, MAIN, TYPE_ACCURACY
 from core.evaluation.outcomes import Outcomes, by_verdict
 from core.evaluation.paired import difference, paired_table
 from core.evaluation.scores import Scores
-from core.evaluation.wording import METHODS, as_synthetic, model_name, sample
+from core.evaluation.wording import METHODS, document, model_name, sample
 from core.stats import Estimate
 from domain.errors import CoxaError
 from domain.wording import counted
@@ -35,8 +35,7 @@ def compare_models(first: Scores, second: Scores) -> Document:
         *roc_chart([(f"First: {first.model}", one), (f"Second: {second.model}", other)]),
         *METHODS,
     ]
-    title = f"{first.model} compared with {second.model}"
-    return Document(title, list(as_synthetic(*blocks)) if synthetic else blocks)
+    return document(f"{first.model} compared with {second.model}", blocks, synthetic=synthetic)
 
 
 def _on_common_cases(first: Scores, second: Scores) -> tuple[Scores, Scores]:

@@ -17,7 +17,7 @@ from core.evaluation.measures import AUC, COVERAGE, MAIN, SHARES, TYPE_ACCURACY,
 from core.evaluation.outcomes import Outcomes, by_verdict
 from core.evaluation.scores import Scores
 from core.evaluation.subgroups import subgroup_section
-from core.evaluation.wording import DECIMALS, METHODS, as_synthetic, model_name, sample
+from core.evaluation.wording import DECIMALS, METHODS, document, model_name, sample
 from core.stats import Estimate, proportion
 from domain.wording import counted
 
@@ -44,8 +44,7 @@ def evaluate(scores: Scores) -> Document:
         *_evidence(scores),
         *METHODS,
     ]
-    title = f"Evaluation of {scores.model}"
-    return Document(title, list(as_synthetic(*blocks)) if scores.synthetic else blocks)
+    return document(f"Evaluation of {scores.model}", blocks, synthetic=scores.synthetic)
 
 
 def _headline(scores: Scores, cases: Outcomes) -> Paragraph:

@@ -1,11 +1,11 @@
 """The words that an evaluation and a comparison share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from core.documents import Block, Chart, Heading, Paragraph, Table
+from core.documents import Block, Chart, Document, Heading, Paragraph, Table
 from core.evaluation.outcomes import Outcomes
 from core.evaluation.scores import Scores
 from domain.findings import FractureType
@@ -55,7 +55,12 @@ def sample(cases: Outcomes, *, synthetic: bool, outside: str | None) -> str:
     return f"{counted(len(cases), kind)}{source} ({fractures}, {patients})"
 
 
-def as_synthetic(headline: Block, *blocks: Block) -> Iterator[Block]:
+def document(title: str, blocks: Sequence[Block], *, synthetic: bool) -> Document:
+    """The first block is its headline."""
+    return Document(title, list(_as_synthetic(*blocks)) if synthetic else blocks)
+
+
+def _as_synthetic(headline: Block, *blocks: Block) -> Iterator[Block]:
     """Each table and picture says so itself, as it may be copied alone."""
     yield headline
     yield Paragraph(

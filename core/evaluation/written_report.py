@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from core.documents import Block, Cell, Document, Heading, Paragraph, Table
-from core.evaluation.wording import DECIMALS, as_synthetic
+from core.evaluation.wording import DECIMALS, document
 from core.evaluation.written import Attempt, Way, Written, WrittenCase
 from core.stats import Estimate, proportion
 from core.stats.jackknife import share_difference
@@ -90,7 +90,7 @@ def evaluate_written(written: Written) -> Document:
         Heading("Examples, as in Table 6"),
         *_examples(fractures or cases),
     ]
-    return _document(f"Evaluation of {written.generator}", blocks, synthetic=written.synthetic)
+    return document(f"Evaluation of {written.generator}", blocks, synthetic=written.synthetic)
 
 
 def compare_written(first: Written, second: Written) -> Document:
@@ -110,11 +110,7 @@ def compare_written(first: Written, second: Written) -> Document:
             for way in (Way.BEAM, Way.CHECKED)
         ),
     ]
-    return _document(f"{first.generator} compared with {second.generator}", blocks, synthetic=first.synthetic)
-
-
-def _document(title: str, blocks: list[Block], *, synthetic: bool) -> Document:
-    return Document(title, list(as_synthetic(*blocks)) if synthetic else blocks)
+    return document(f"{first.generator} compared with {second.generator}", blocks, synthetic=first.synthetic)
 
 
 def _share(judged: Sequence[tuple[bool | None, WrittenCase]]) -> Estimate:

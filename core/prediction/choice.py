@@ -1,5 +1,6 @@
 """Which model, and which report generator, a case gets."""
 
+from collections.abc import Iterable
 from functools import cache, partial
 from pathlib import Path
 
@@ -19,32 +20,36 @@ ACTIVE_MODEL, ACTIVE_GENERATOR = "active model", "active generator"
 class ModelChoice:
     """The named model; else the demo's for synthetic films, and the workspace's active one for real films.
 
-    A named generator brings its own classifier.
+    A named generator brings its own classifier. What is not named is loaded only when it is asked for.
     """
 
     def __init__(
         self, workspace_folder: Path, named: str | None = None, generator: str | None = None
     ) -> None:
-        trained = workspace_folder / MODELS
+        self._trained = trained = workspace_folder / MODELS
         self._load = cache(partial(load_model, trained))
-        self._active, active = STARTER, WRITER
+        self._active, self._active_generator = STARTER, WRITER
         # Predicting on loose files needs no workspace, and should not leave one behind.
         if has_database(workspace_folder):
             workspace = open_workspace(workspace_folder)
-            self._active, active = active_model(workspace), active_generator(workspace)
-        names = [generator] if generator else [active, DEMO_WRITER]
-        self.generators = [load_generator(trained, name) for name in names if name != WRITER]
-        self.named_generator = next(iter(self.generators), None) if generator else None
+            self._active, self._active_generator = active_model(workspace), active_generator(workspace)
+        self._is_structured = generator == WRITER
+        self.named_generator = (
+            load_generator(trained, generator) if generator and generator != WRITER else None
+        )
         if self.named_generator:
             self.named: Model | None = classifier_for(trained, self.named_generator, named)
         else:
             self.named = self._load(named) if named else None
 
-    def candidates(self) -> list[Model]:
-        return [self.for_case(synthetic=synthetic) for synthetic in (False, True)]
-
     def for_case(self, *, synthetic: bool) -> Model:
         return self.named or self._load(DEMO if synthetic else self._active)
+
+    def generators_for(self, models: Iterable[Model]) -> list[Generator]:
+        if self.named_generator or self._is_structured:
+            return list(filter(None, [self.named_generator]))
+        names = {DEMO_WRITER if model.card.synthetic else self._active_generator for model in models}
+        return [load_generator(self._trained, name) for name in sorted(names - {WRITER})]
 
 
 def classifier_for(trained: Path, generator: Generator, named: str | None = None) -> Model:

@@ -1,4 +1,4 @@
-"""The labelled cases that a model learns from and is tested on, and the workspace's one split."""
+"""The labelled cases that a model learns from and is tested on."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from core.labels import best_label
 from core.patients import move_to_patient, new_patient, stand_in_digest
 from core.prediction.eligibility import labelled_cases
+from core.prediction.split import deal, keeping_deal
 from core.reading.labelling import label_from_reports
 from core.workspace import Workspace
 from db import Case, Label, Patient
@@ -16,14 +17,10 @@ from domain.errors import CoxaError
 from domain.findings import FractureType
 from domain.recipe import FOLDS, Recipe
 from domain.records import Split
-from domain.wording import counted
+from domain.wording import counted, tallied
 
-MIN_PATIENTS_A_CLASS = 10  # one round of the deal below
+MIN_PATIENTS_A_CLASS = 10  # one round of the deal
 TYPED_SHARE = 0.9
-# Patients are dealt out 70/20/10, class by class, so that even a small set has each class in each part.
-DEAL = [
-    {2: Split.VALIDATION, 5: Split.TEST, 8: Split.VALIDATION}.get(turn, Split.TRAIN) for turn in range(10)
-]
 
 
 @dataclass(frozen=True)
@@ -49,18 +46,14 @@ class Cohort:
 def gather_cohort(workspace: Workspace, recipe: Recipe) -> Cohort:
     """Patients who have no part of the split yet get theirs, for good."""
     label_from_reports(workspace)  # the site's headers may have changed
-    with workspace.write() as session:
-        return _cohort(workspace, session, recipe)
+    return keeping_deal(workspace, lambda session: _cohort(workspace, session, recipe))
 
 
 def preview_cohort(workspace: Workspace, recipe: Recipe) -> Cohort:
     """The same, dealing nobody a part."""
     label_from_reports(workspace)
     with workspace.read() as session, session.no_autoflush:
-        cohort = _cohort(workspace, session, recipe)
-        if recipe.cross_validate:
-            folds(cohort)
-        return cohort
+        return _cohort(workspace, session, recipe)
 
 
 def folds(cohort: Cohort) -> list[Cohort]:
@@ -107,6 +100,8 @@ def _cohort(workspace: Workspace, session: Session, recipe: Recipe) -> Cohort:
     left_out += Counter({"shares a film with a later part of the split": len(members) - len(kept)})
     cohort = Cohort(kept, classes, eligible.cases[0].synthetic, left_out)
     check_every_class_is_there(cohort)
+    if recipe.cross_validate:
+        folds(cohort)  # too few cases for them are refused before anyone keeps a part
     return cohort
 
 
@@ -145,22 +140,6 @@ def _as_class(fracture: FractureType, classes: tuple[FractureType, ...]) -> Frac
     return FractureType.UNSPECIFIED if FractureType.UNSPECIFIED in classes else None
 
 
-def deal(patients: dict[Case, Patient], labelled: dict[Case, FractureType]) -> None:
-    """Gives each patient who has no part of the split yet one, for good."""
-    stratum_of: dict[Patient, FractureType] = {}
-    for case, fracture in labelled.items():
-        if fracture.is_fracture or patients[case] not in stratum_of:
-            stratum_of[patients[case]] = fracture
-    strata = defaultdict(list)
-    for patient, fracture in stratum_of.items():
-        strata[fracture].append(patient)
-    for stratum in strata.values():
-        # Those already placed come first, so that a trickle of imports continues the deal.
-        stratum.sort(key=lambda patient: (patient.split is None, patient.digest))
-        for patient, split in zip(stratum, cycle(DEAL), strict=False):
-            patient.split = patient.split or split
-
-
 def _without_leaks(members: list[Member]) -> list[Member]:
     """Archives hold one film under two patients. It stays only in the latest part that has it."""
     order = list(Split)
@@ -178,4 +157,5 @@ def check_every_class_is_there(cohort: Cohort) -> None:
             raise CoxaError(
                 f"The {split} patients have no case labelled '{missing[0]}' (corrections made beside a "
                 "prediction count for training only); import more labelled cases."
+                + (f" Left out: {tallied(cohort.left_out)}." if cohort.left_out else "")
             )

@@ -4,10 +4,10 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from functools import partial
 
-from core.parallel import map_ahead
 from core.prediction.cohort import Cohort, Member, check_every_class_is_there
 from core.prediction.details import labelled_details, learnable
 from core.prediction.film_cache import cached_picture, with_features
+from core.prediction.pictures import DAMAGED, each_readable
 from core.workspace import Workspace
 from domain.findings import Box, Detail
 from domain.progress import Progress, tracked
@@ -38,13 +38,10 @@ def gather_lessons(
         ]
 
     learning = [member for member in cohort.members if member.split in LEARNT_FROM]
-    loaded = tracked(map_ahead(views_of, learning), len(learning), "Reading films", progress)
-    views = {member: found for member, found in zip(learning, loaded, strict=True) if found}
-    cohort = replace(
-        cohort,
-        members=[*views, *cohort.part(Split.TEST)],
-        left_out=cohort.left_out + Counter({"no usable film": len(learning) - len(views)}),
-    )
+    loaded = dict(tracked(each_readable(views_of, learning), len(learning), "Reading films", progress))
+    views = {member: found for member, found in loaded.items() if found}
+    lost = Counter({DAMAGED: len(learning) - len(loaded), "no usable film": len(loaded) - len(views)})
+    cohort = replace(cohort, members=[*views, *cohort.part(Split.TEST)], left_out=cohort.left_out + lost)
     check_every_class_is_there(cohort)
     if ours:
         jobs = [(view, member.split is Split.TRAIN) for member, found in views.items() for view in found]

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from core.files import write_whole
 from core.film_store import load_film
+from core.prediction.cache import is_cached
 from core.prediction.pictures import model_picture
 from core.workspace import Workspace
 from db import StoredFilm
@@ -24,7 +25,7 @@ from models.training.examples import View
 def cached_picture(workspace: Workspace, film: StoredFilm, side: int) -> Path | None:
     """None if there is nothing to see."""
     path = workspace.cache.resolve() / "films" / film.digest[:2] / f"{film.digest}-{side}.npy"
-    if not path.exists():
+    if not is_cached(path):
         if (picture := model_picture(load_film(workspace, film), side)) is None:
             return None
         _write(path, picture)
@@ -54,7 +55,7 @@ def cached_looks(classifier: Classifier, views: Sequence[View]) -> list[Look]:
 def _features(backbone: Backbone, picture_file: Path, *, mirrored: bool) -> Path:
     """A file that holds (rows, columns, channels) in half precision."""
     path = picture_file.with_stem(f"{picture_file.stem}-{backbone.sha256[:16]}{'-mirrored' * mirrored}")
-    if not path.exists():
+    if not is_cached(path):
         picture = np.load(picture_file)
         features = encode(backbone, np.fliplr(picture).copy() if mirrored else picture)
         _write(path, features[0].transpose(1, 2, 0).astype(np.float16, order="C"))

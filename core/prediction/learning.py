@@ -1,12 +1,12 @@
 """From a cohort to a model that has not been tested yet."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
+from core.prediction.cache import run_folder
 from core.prediction.card import Card, Part
 from core.prediction.catalogue import Model
 from core.prediction.cohort import Cohort, Member
@@ -48,11 +48,9 @@ def learn(
         workspace, cohort, backbone, ours=ours, boxes=recipe.boxes and ours, progress=progress
     )
     cohort, epochs = lessons.cohort, recipe.epochs or usual.epochs
-    # Only the very same work is resumed: one changed label starts a run afresh.
-    work = hashlib.sha256(
-        repr((method, backbone, epochs, recipe.seed, lessons.training, lessons.validation)).encode()
+    checkpoints = run_folder(
+        workspace, method, backbone, epochs, recipe.seed, lessons.training, lessons.validation
     )
-    checkpoints = workspace.cache.resolve() / "runs" / work.hexdigest()[:16]
     weights, history = train_weights(
         method,
         backbone,

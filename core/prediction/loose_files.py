@@ -41,7 +41,7 @@ def predict_files(
         cases.setdefault(study, {})[path] = header
 
     def prepare(headers: dict[Path, Header]) -> tuple[_Files, Examination]:
-        synthetic = all(header.synthetic for header in headers.values())
+        synthetic = _is_synthetic(headers)
         model, files, pictures, sides = choice.for_case(synthetic=synthetic), _Files(), [], []
         for path in headers:
             try:
@@ -53,11 +53,16 @@ def predict_files(
                 files.faults[path] = str(error)
         return files, Examination(model, [*pictures, *[None] * len(files.faults)], sides, synthetic)
 
-    assessed = assess_each(map_ahead(prepare, cases.values()), choice.candidates())
+    models = [choice.for_case(synthetic=each) for each in set(map(_is_synthetic, cases.values()))]
+    assessed = assess_each(map_ahead(prepare, cases.values()), models)
     counted = tracked(assessed, len(cases), "Predicting", progress)
-    for files, assessment, report in with_reports(counted, choice.generators, lambda _: language):
+    for files, assessment, report in with_reports(counted, choice.generators_for(models), lambda _: language):
         if files.read:
             yield LooseCase(files.read, assessment, report)
         for path, cause in files.faults.items():
             refusal = refused(assessment.model, cause)
             yield LooseCase([path], refusal, structured_report(refusal, language), unreadable=True)
+
+
+def _is_synthetic(headers: dict[Path, Header]) -> bool:
+    return all(header.synthetic for header in headers.values())

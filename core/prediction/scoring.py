@@ -4,17 +4,17 @@ import csv
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
+from functools import partial
 
 from sqlalchemy import select
 
 from core.evaluation.scores import ScoredCase, ScoredView, Scores
 from core.labels import best_label
-from core.parallel import map_ahead
 from core.prediction.assessment import Assessment, ViewAssessment, assess_each
 from core.prediction.catalogue import Model
 from core.prediction.details import as_details, labelled_details
 from core.prediction.eligibility import Eligible, labelled_cases
-from core.prediction.pictures import Examination
+from core.prediction.pictures import DAMAGED, Examination, each_readable
 from core.prediction.subgroups import subgroups
 from core.reading.labelling import label_from_reports
 from core.workspace import Workspace
@@ -31,14 +31,18 @@ def score_model(
     source, test_set = outside or workspace, unseen_cases(workspace, model, outside)
     test_set.require_any()
     assessed = assess_cases(source, model, test_set.cases, progress)
-    cases = [scored_case(*each) for each in assessed]
-    return as_scores(model, cases, test_set.left_out, synthetic=test_set.cases[0].synthetic, outside=outside)
+    scored = {case: scored_case(case, assessment) for case, assessment in assessed}
+    test_set.keep(DAMAGED, scored.__contains__)
+    test_set.require_any()
+    synthetic = test_set.cases[0].synthetic
+    return as_scores(model, list(scored.values()), test_set.left_out, synthetic=synthetic, outside=outside)
 
 
 def assess_cases(
     workspace: Workspace, model: Model, cases: Sequence[Case], progress: Progress
 ) -> Iterator[tuple[Case, Assessment]]:
-    examinations = map_ahead(lambda case: (case, Examination.of_case(workspace, model, case)), cases)
+    """Without those that have a damaged film."""
+    examinations = each_readable(partial(Examination.of_case, workspace, model), cases)
     return tracked(assess_each(examinations, [model]), len(cases), "Testing", progress)
 
 

@@ -6,10 +6,10 @@ from dataclasses import asdict, dataclass
 from sqlalchemy import ColumnElement, Select, or_, select
 from sqlalchemy.orm import selectinload
 
-from core.parallel import batched, map_ahead
+from core.parallel import batched
 from core.prediction.assessment import Assessment, assess_each
 from core.prediction.choice import ModelChoice
-from core.prediction.pictures import Examination
+from core.prediction.pictures import Examination, each_readable
 from core.prediction.reporting import Report, with_reports
 from core.workspace import Workspace
 from db import Case, Prediction, Text, ViewPrediction
@@ -44,22 +44,19 @@ def predict_cases(
     """
     choice = ModelChoice(workspace.folder, model, generator)
 
+    with workspace.read() as session:
+        pending = dict(session.execute(_pending(choice, language)).all())
+    models = [choice.for_case(synthetic=synthetic) for synthetic in set(pending.values())]
     faults: list[CoxaError] = []
 
-    def prepare(case: Case) -> tuple[Case, Examination] | None:
-        try:
-            return case, Examination.of_case(workspace, choice.for_case(synthetic=case.synthetic), case)
-        except CoxaError as error:
-            faults.append(error)
-            return None
+    def examine(case: Case) -> Examination:
+        return Examination.of_case(workspace, choice.for_case(synthetic=case.synthetic), case)
 
-    with workspace.read() as session:
-        case_ids = list(session.scalars(_pending(choice, language)))
-    prepared = tracked(
-        map_ahead(prepare, fetch_cases(workspace, case_ids)), len(case_ids), "Predicting", progress
-    )
-    assessed = assess_each(filter(None, prepared), choice.candidates())
-    for each in with_reports(assessed, choice.generators, lambda case: language or language_of(case)):
+    examined = each_readable(examine, fetch_cases(workspace, list(pending)), faults.append)
+    assessed = assess_each(tracked(examined, len(pending), "Predicting", progress), models)
+    for each in with_reports(
+        assessed, choice.generators_for(models), lambda case: language or language_of(case)
+    ):
         yield store_prediction(workspace, *each)
     if faults:
         raise CoxaError(f"{faults[0]} All but {counted(len(faults), 'case')} were predicted.")
@@ -81,9 +78,9 @@ def store_prediction(
     return PredictedCase(case.code, assessment, report)
 
 
-def _pending(choice: ModelChoice, language: Language | None) -> Select[int]:
+def _pending(choice: ModelChoice, language: Language | None) -> Select[int, bool]:
     reasons: list[ColumnElement[bool]] = [lacks_prediction()]
-    query = select(Case.id).outerjoin(Prediction, Prediction.id == current_prediction_id())
+    query = select(Case.id, Case.synthetic).outerjoin(Prediction, Prediction.id == current_prediction_id())
     if choice.named:
         reasons.append(Prediction.model_version != choice.named.version)
         if choice.named.card.synthetic:  # its refusal would displace a real case's prediction

@@ -1,6 +1,5 @@
 """Training a classifier on a workspace's labelled cases, testing it, and saving it."""
 
-import shutil
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -9,11 +8,14 @@ from core.evaluation.report import headline_figures
 from core.evaluation.scores import Scores
 from core.export import Sheet, to_csv
 from core.files import write_whole
+from core.model_folders import require_new
 from core.prediction.assessment import Assessment
+from core.prediction.cache import finish_runs
 from core.prediction.catalogue import Model
-from core.prediction.cohort import Cohort, folds, gather_cohort, preview_cohort
+from core.prediction.cohort import Cohort, folds, gather_cohort
 from core.prediction.evaluations import keep_scores
-from core.prediction.learning import learn
+from core.prediction.learning import Learnt, learn
+from core.prediction.pictures import DAMAGED
 from core.prediction.reporting import structured_report
 from core.prediction.scoring import as_scores, assess_cases, score_model, scored_case
 from core.prediction.stored_cases import fetch_cases, language_of, store_prediction
@@ -21,7 +23,6 @@ from core.screening import screen_waiting
 from core.stats import Estimate
 from core.workspace import Workspace
 from db import Case
-from domain.errors import CoxaError
 from domain.progress import Progress, prefixed, silent
 from domain.recipe import FOLDS, OnEpoch, Recipe, unwatched
 from domain.records import Split
@@ -38,11 +39,9 @@ def train_classifier(
 
     A run that was stopped goes on from its last whole epoch when it is asked for again.
     """
-    if folder.exists():
-        raise CoxaError(f"{folder} exists already; name a new folder.")
-    preview_cohort(workspace, recipe)  # too few cases are refused before anyone is dealt a part
-    screen_waiting(workspace, progress)  # a mask would change a film under the training's hands
+    require_new(folder)
     cohort = gather_cohort(workspace, recipe)
+    screen_waiting(workspace, progress)  # a mask would change a film under the training's hands
     learnt = learn(workspace, folder.name, cohort, recipe, progress, on_epoch)
     recipe = replace(recipe, method=learnt.method)
     by_fold = [
@@ -56,25 +55,23 @@ def train_classifier(
     scores = score_model(workspace, model, progress=progress) if cohort.part(Split.TEST) else None
     figures = headline_figures(scores) if scores else {"AUC": Estimate(0, reason="there are no test cases")}
     model = replace(model, card=model.card.model_copy(update={"figures": figures}))
-    out_of_fold = [
-        (number, *assessed)
-        for number, fold in enumerate(by_fold, start=1)
-        for assessed in assess_cases(
-            workspace, fold.model, [each.case for each in fold.cohort.part(Split.TEST)], progress
-        )
-    ]
-    across_folds = _keep_out_of_fold(workspace, model, cohort, out_of_fold) if out_of_fold else None
+    across_folds = _test_folds(workspace, model, cohort, by_fold, progress) if by_fold else None
     model.save(folder)
     for each in filter(None, (scores, across_folds)):
         keep_scores(workspace, each, folder)
-    for finished in (learnt, *by_fold):
-        shutil.rmtree(finished.checkpoints, ignore_errors=True)
+    finish_runs(workspace, (each.checkpoints for each in (learnt, *by_fold)))
     return model
 
 
-def _keep_out_of_fold(
-    workspace: Workspace, model: Model, cohort: Cohort, out_of_fold: list[tuple[int, Case, Assessment]]
+def _test_folds(
+    workspace: Workspace, model: Model, cohort: Cohort, by_fold: list[Learnt], progress: Progress
 ) -> Scores:
+    """Each case's prediction is also stored, for studies."""
+    due, out_of_fold = 0, list[tuple[int, Case, Assessment]]()
+    for number, fold in enumerate(by_fold, start=1):
+        tested = [each.case for each in fold.cohort.part(Split.TEST)]
+        due += len(tested)
+        out_of_fold += [(number, *each) for each in assess_cases(workspace, fold.model, tested, progress)]
     assessed = {case.id: (number, case, assessment) for number, case, assessment in out_of_fold}
     for case in fetch_cases(workspace, list(assessed)):
         number, as_assessed, assessment = assessed[case.id]
@@ -82,7 +79,12 @@ def _keep_out_of_fold(
             store_prediction(
                 workspace, case, assessment, structured_report(assessment, language_of(case)), number
             )
-    untested = Counter({"labelled only with a prediction in view": len(cohort.members) - len(out_of_fold)})
+    untested = Counter(
+        {
+            "labelled only with a prediction in view": len(cohort.members) - due,
+            DAMAGED: due - len(out_of_fold),
+        }
+    )
     cases = [scored_case(case, assessment) for _, case, assessment in out_of_fold]
     scores = as_scores(model, cases, cohort.left_out + untested, synthetic=cohort.synthetic)
     return scores.model_copy(update={"cross_validated": True})

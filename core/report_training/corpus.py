@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import select
-from sqlalchemy.orm import selectinload
+from sqlalchemy.orm import Session, selectinload
 
-from core.parallel import map_ahead
 from core.prediction.assessment import classifier_of
 from core.prediction.catalogue import Model
-from core.prediction.cohort import deal, gather_cohort
+from core.prediction.cohort import gather_cohort
 from core.prediction.film_cache import cached_looks, cached_picture
+from core.prediction.pictures import each_readable
+from core.prediction.split import deal, keeping_deal
 from core.prediction.stored_cases import fetch_cases
 from core.reading.site import read_stored, site_reader
 from core.reports.reader import Reading
@@ -79,27 +80,31 @@ def written_in(case: Case, reading: Reading) -> Language | None:
 
 def encodings_of(
     workspace: Workspace, model: Model, cases: Sequence[Case], progress: Progress
-) -> list[list[Array]]:
+) -> dict[Case, list[Array]]:
+    """Without the cases that have a damaged film."""
+
     def views_of(case: Case) -> list[View]:
         pictures = (cached_picture(workspace, film, model.card.backbone.input_side) for film in case.films)
         return [View(picture) for picture in pictures if picture]
 
-    views = tracked(map_ahead(views_of, cases), len(cases), "Encoding films", progress)
-    return [[look.encoding for look in cached_looks(classifier_of(model), each)] for each in views]
+    views = tracked(each_readable(views_of, cases), len(cases), "Encoding films", progress)
+    return {
+        case: [look.encoding for look in cached_looks(classifier_of(model), each)] for case, each in views
+    }
 
 
 def other_reports(workspace: Workspace, pairs: Sequence[Pair], *, synthetic: bool) -> list[str]:
     """Of training patients, beyond the pairs. A patient without a part of the split gets one first."""
     reports = select(Case, Text.body).join(Text, Text.id == current_text_id(TextKind.ORIGINAL)).join(Patient)
-    paired = {pair.case.id for pair in pairs}
-    with workspace.write() as session:
-        found = dict(
-            session.execute(
-                reports.where(Case.synthetic == synthetic).options(selectinload(Case.patient))
-            ).all()
-        )
+
+    def dealt(session: Session) -> dict[Case, str]:
+        query = reports.where(Case.synthetic == synthetic).options(selectinload(Case.patient))
+        found = dict(session.execute(query).all())
         patients = {case: case.patient for case in found if case.patient and not case.patient.split}
         deal(patients, dict.fromkeys(patients, FractureType.UNKNOWN))
+        return found
+
+    found, paired = keeping_deal(workspace, dealt), {pair.case.id for pair in pairs}
     return [
         body
         for case, body in found.items()

@@ -11,17 +11,18 @@ from core.labels import best_label
 from core.parallel import batched
 from core.prediction.assessment import Assessment
 from core.prediction.choice import classifier_for
-from core.prediction.reporting import REPORTS_A_BATCH, brief_for, makes_a_call, with_reports
+from core.prediction.pictures import DAMAGED
+from core.prediction.reporting import REPORTS_A_BATCH, brief_for, makes_a_call, structured_report
 from core.prediction.scoring import assess_cases, unseen_cases
 from core.prediction.stored_cases import fetch_cases
 from core.reading.site import read_stored, site_reader
 from core.report_training.corpus import written_in
-from core.report_training.kept import keep_written, kept_taught
-from core.report_training.training_reports import TrainingReports
+from core.report_training.kept import keep_written
+from core.report_training.training_reports import TrainingReports, training_reports
 from core.reports.reader import Reading, read_report
 from core.workspace import Workspace
 from core.writing.check import Fault, faults
-from core.writing.composing import BEAM, Brief, drafts
+from core.writing.composing import BEAM, Brief, checked_reports, drafts
 from core.writing.generator import Generator
 from core.writing.targets import paper_words
 from db import Case, Text
@@ -49,18 +50,15 @@ def try_generator(
         if case.original and (language := written_in(case, reading)) and language in generator.card.languages:
             originals[case.id] = reading, language
     left_out += Counter({"no report in the generator's language": len(labelled) - len(originals)})
-    assessed = [
-        each
-        for each in assess_cases(source, model, [labelled[id_] for id_ in originals], progress)
-        if each[1].likeliest
-    ]
-    left_out += Counter({"refused by the classifier": len(originals) - len(assessed)})
+    readable = list(assess_cases(source, model, [labelled[id_] for id_ in originals], progress))
+    assessed = [(case, assessment) for case, assessment in readable if assessment.likeliest]
+    left_out += Counter({DAMAGED: len(originals) - len(readable)})
+    left_out += Counter({"refused by the classifier": len(readable) - len(assessed)})
     if not assessed:
         raise CoxaError(
             f"There is no case with a report that the generator has not seen. Left out: {tallied(left_out)}."
         )
-    taught = kept_taught(workspace, generator)
-    training = TrainingReports(workspace, model, taught, progress) if taught else None
+    training = training_reports(workspace, generator, model, progress)
     cases = [
         each
         for batch in batched(assessed, REPORTS_A_BATCH)
@@ -93,18 +91,19 @@ def _written(
 ) -> Iterator[WrittenCase]:
     briefs = [brief_for(assessment, originals[case.id][1]) for case, assessment in batch]
     greedy, beam = (drafts(generator, briefs, width=width) for width in (1, BEAM))
-    reported = with_reports(batch, [generator], lambda case: originals[case.id][1])
-    for (case, assessment, report), brief, (first,), (best, *_) in zip(
-        reported, briefs, greedy, beam, strict=True
-    ):
+    called = [at for at, (_, assessment) in enumerate(batch) if makes_a_call(assessment)]
+    passed = checked_reports(generator, [briefs[at] for at in called], [beam[at] for at in called])
+    checked = dict(zip(called, passed, strict=True))
+    for at, ((case, assessment), brief) in enumerate(zip(batch, briefs, strict=True)):
         label, original = best_label(case.labels, as_reference=True), originals[case.id][0]
         assert label is not None
+        is_structured = not checked.get(at)
+        report = checked.get(at) or structured_report(assessment, brief.language).body
         texts = {
-            Way.GREEDY: str(first),
-            Way.BEAM: str(best),
-            Way.CHECKED: read_report(report.body).narrative,
+            Way.GREEDY: str(greedy[at][0]),
+            Way.BEAM: str(beam[at][0]),
+            Way.CHECKED: read_report(report).narrative,
         } | ({Way.NEAREST: training.nearest(brief)} if training else {})
-        is_structured = report.writer != generator.name
         yield WrittenCase(
             case=case.code,
             patient=case.patient.code if case.patient else case.code,

@@ -1,13 +1,14 @@
 """Training a generator, and saving it."""
 
-import hashlib
-import shutil
 from collections import Counter
 from collections.abc import Sequence, Set
 from datetime import date
 from pathlib import Path
 
+from core.model_folders import require_new
+from core.prediction.cache import finish_runs, run_folder
 from core.prediction.catalogue import Model
+from core.prediction.pictures import DAMAGED
 from core.reading.embedding import save_embedding
 from core.report_training.corpus import (
     Pair,
@@ -23,7 +24,6 @@ from core.workspace import Workspace
 from core.writing.generator import Generator, GeneratorCard
 from core.writing.privacy import shareable_words
 from core.writing.targets import NO_FRACTURE, conditions, our_targets, paper_words
-from domain.errors import CoxaError
 from domain.progress import Progress, silent, tracked
 from domain.recipe import GeneratorMethod, GeneratorRecipe, OnEpoch, unwatched
 from domain.records import LEARNT_FROM, Split
@@ -46,23 +46,18 @@ def train_generator(
     progress: Progress = silent,
     on_epoch: OnEpoch = unwatched,
 ) -> Generator:
-    if folder.exists():
-        raise CoxaError(f"{folder} exists already; name a new folder.")
+    require_new(folder)
     pairs, left_out = gather_pairs(workspace, model, each_case_a_patient=recipe.each_case_a_patient)
     training = [pair for pair in pairs if pair.split is Split.TRAIN]
     shareable = shareable_words((pair.patient, pair.reading.text) for pair in training)
-    encoded = tracked(
-        zip(pairs, encodings_of(workspace, model, [pair.case for pair in pairs], progress), strict=True),
-        len(pairs),
-        "Reading reports",
-        progress,
-    )
+    views = encodings_of(workspace, model, [pair.case for pair in pairs], progress)
     taught = [
         (pair, own)
-        for pair, views in encoded
-        if views and (own := _lessons(pair, views, shareable, recipe.method))
+        for pair in tracked(pairs, len(pairs), "Reading reports", progress)
+        if views.get(pair.case) and (own := _lessons(pair, views[pair.case], shareable, recipe.method))
     ]
-    left_out += Counter({"no sentence that a classifier could vouch for": len(pairs) - len(taught)})
+    left_out += Counter({DAMAGED: len(pairs) - len(views)})
+    left_out += Counter({"no sentence that a classifier could vouch for": len(views) - len(taught)})
     check_there_are_enough([pair.split for pair, _ in taught], left_out)
     lessons = {
         split: [each for pair, some in taught if pair.split is split for each in some]
@@ -74,14 +69,8 @@ def train_generator(
     if recipe.method is GeneratorMethod.PAALVAST:
         vectors, corpus = _word_vectors(workspace, pairs, recipe.seed, progress)
     outline = outline_of(lessons[Split.TRAIN], recipe.method)
-    work = repr(
-        (
-            model.version,
-            recipe,
-            [(each.prompt.conditions, each.words) for part in lessons.values() for each in part],
-        )
-    )
-    checkpoint = workspace.cache / "runs" / hashlib.sha256(work.encode()).hexdigest()[:16] / "run.safetensors"
+    texts_taught = [(each.prompt.conditions, each.words) for part in lessons.values() for each in part]
+    checkpoint = run_folder(workspace, model.version, recipe, texts_taught) / "run.safetensors"
     run = Run(lessons[Split.TRAIN], lessons[Split.VALIDATION], recipe.epochs, recipe.seed, checkpoint)
     weights, history = trained_weights(outline, run, vectors, progress, on_epoch)
     card = GeneratorCard(
@@ -108,7 +97,7 @@ def train_generator(
         Taught(cases=[pair.case.code for pair in learnt], wordings=set(map(wording, texts))),
     )
     generator.save(folder)
-    shutil.rmtree(checkpoint.parent, ignore_errors=True)
+    finish_runs(workspace, [checkpoint.parent])
     return generator
 
 

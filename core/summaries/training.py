@@ -3,16 +3,15 @@
 import hashlib
 import json
 import shutil
-import tempfile
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
 from core.documents.stored import dump_document
 from core.files import write_whole
-from core.model_folders import README, write_texts
+from core.model_folders import README, require_new, saving, write_texts
+from core.prediction.cache import finish_runs, run_folder
 from core.summaries.corpus import FEWEST, Corpus, Report
 from core.summaries.results import model_card, results_document
 from core.summaries.summariser import CARD, RESULTS, Summariser, SummariserCard
@@ -24,7 +23,7 @@ from core.workspace import Workspace
 from db.summaries import WeakTarget
 from domain.errors import CoxaError
 from domain.progress import Progress, silent
-from domain.recipe import Epoch, OnEpoch, unwatched
+from domain.recipe import Epoch, unwatched
 from domain.records import LEARNT_FROM, Split
 from domain.summaries import Level, SummaryRecipe
 from domain.wording import counted, tallied
@@ -39,27 +38,6 @@ REHEARSED = 3  # step two repeats one impression in this many, or the model woul
 MIN_LANGUAGE_SHARE = 0.1
 
 
-@dataclass(frozen=True)
-class _Steps:
-    """A step's folder is named after all that decides its result, so that any later run can take it up."""
-
-    runs: Path
-    seed: int
-    progress: Progress
-    on_epoch: OnEpoch
-
-    def take(
-        self, stage: str, start: Path, training: Sequence[Pair], validation: Sequence[Pair], epochs: int
-    ) -> tuple[Path, list[Epoch]]:
-        work = repr((str(start), training, validation, epochs, self.seed))
-        folder = self.runs / hashlib.sha256(work.encode()).hexdigest()[:16]
-        run = Run(training, validation, epochs, self.seed, folder / "run.safetensors")
-        history = fine_tune(
-            start, run, folder / "tuned", stage=stage, progress=self.progress, on_epoch=self.on_epoch
-        )
-        return folder / "tuned", history
-
-
 def train_summariser(
     workspace: Workspace,
     folder: Path,
@@ -67,23 +45,29 @@ def train_summariser(
     teacher: Teacher,
     recipe: SummaryRecipe,
     progress: Progress = silent,
-    on_epoch: OnEpoch = unwatched,
 ) -> Summariser:
-    if folder.exists():
-        raise CoxaError(f"{folder} exists already; name a new folder.")
+    def take_step(
+        stage: str, start: Path, training: Sequence[Pair], validation: Sequence[Pair], epochs: int
+    ) -> tuple[Path, list[Epoch]]:
+        own = run_folder(workspace, str(start), training, validation, epochs, recipe.seed)
+        run = Run(training, validation, epochs, recipe.seed, own / "run.safetensors")
+        return own / "tuned", fine_tune(
+            start, run, own / "tuned", stage=stage, progress=progress, on_epoch=unwatched
+        )
+
+    require_new(folder)
     base = _t5_folder(recipe.base)
     targets = gather_targets(workspace, corpus, teacher, progress)
     taught, held_back = (_usable(targets, split, recipe) for split in LEARNT_FROM)
-    steps = _Steps(workspace.cache / "runs", recipe.seed, progress, on_epoch)
     impressions, others = (list(map(_expert_pair, corpus.part(split))) for split in LEARNT_FROM)
-    first, history = steps.take("Step one: impressions", base, impressions, others, recipe.epochs)
+    first, history = take_step("Step one: impressions", base, impressions, others, recipe.epochs)
 
     loss_by_size, finished, validation = {}, [first], [pair for _, pair in held_back]
     for size in training_sizes(len(taught), recipe.sizes):
         pairs = [pair for _, pair in taught[:size]] + [
             _expert_pair(each) for each, _ in taught[:size:REHEARSED]
         ]
-        tuned, epochs = steps.take(
+        tuned, epochs = take_step(
             f"Step two: {size:,} lay summaries", first, pairs, validation, recipe.lay_epochs
         )
         loss_by_size[size] = [epoch.validation_loss for epoch in epochs]
@@ -104,10 +88,10 @@ def train_summariser(
         loss_by_size=loss_by_size,
         trained_on=date.today(),
     )
-    _save(Summariser(folder, card), tuned, base, corpus, progress)
-    for each in finished:
-        shutil.rmtree(each.parent, ignore_errors=True)
-    return Summariser(folder, card)
+    summariser = Summariser(folder, card)
+    _save(summariser, tuned, base, corpus, progress)
+    finish_runs(workspace, (each.parent for each in finished))
+    return summariser
 
 
 def training_sizes(most: int, count: int) -> list[int]:
@@ -155,14 +139,13 @@ def _version(tuned: Path) -> str:
 
 
 def _save(summariser: Summariser, tuned: Path, base: Path, corpus: Corpus, progress: Progress) -> None:
-    """With its test results; whole or not at all."""
-    summariser.folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=summariser.folder.parent, prefix=".") as scratch:
-        whole, untuned = shutil.copytree(tuned, Path(scratch, "tuned")), Path(scratch, "untuned")
+    """With its test results."""
+    with saving(summariser.folder) as whole:
+        shutil.copytree(tuned, whole)
+        untuned = whole.with_name("untuned")  # it goes with the scratch folder
         convert(tuned, whole)
         convert(base, untuned)
         copy_tokenizer(base, untuned)
         results = results_document(summariser, try_summariser(whole, untuned, corpus, progress))
         write_whole(whole / RESULTS, dump_document(results))
         write_texts(whole, {CARD: summariser.card.model_dump_json(indent=2), README: model_card(results)})
-        whole.rename(summariser.folder)

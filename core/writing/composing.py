@@ -54,21 +54,23 @@ def drafts(
     ]
 
 
-def checked_reports(generator: Generator, briefs: Sequence[Brief]) -> list[str | None]:
-    """For each, the likeliest draft without a fault; or else a random one without; or else None."""
-    reports: list[str | None] = [None] * len(briefs)
-    for width, seed in ((BEAM, None), (DRAWS, 0)):
-        waiting = [index for index, report in enumerate(reports) if report is None]
-        for index, candidates in zip(
-            waiting,
-            drafts(generator, [briefs[each] for each in waiting], width=width, seed=seed),
-            strict=True,
-        ):
-            brief = briefs[index]
-            reports[index] = next(
-                (_laid_out(each, brief.language) for each in candidates if not each.faults(brief)), None
-            )
+def checked_reports(
+    generator: Generator, briefs: Sequence[Brief], beams: Sequence[Sequence[Draft]] = ()
+) -> list[str | None]:
+    """For each, the likeliest draft without a fault; or else a random one without; or else None.
+
+    `beams` are for a caller that has searched for the likeliest already.
+    """
+    reports = list(map(_first_sound, beams or drafts(generator, briefs, width=BEAM), briefs))
+    waiting = [at for at, report in enumerate(reports) if report is None]
+    drawn = drafts(generator, [briefs[at] for at in waiting], width=DRAWS, seed=0)
+    for at, candidates in zip(waiting, drawn, strict=True):
+        reports[at] = _first_sound(candidates, briefs[at])
     return reports
+
+
+def _first_sound(candidates: Sequence[Draft], brief: Brief) -> str | None:
+    return next((_laid_out(each, brief.language) for each in candidates if not each.faults(brief)), None)
 
 
 @lru_cache(2)

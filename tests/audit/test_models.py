@@ -6,13 +6,14 @@ from core.prediction.catalogue import DEMO, STARTER, load_model
 from domain.audit import AuditSettings, AuditVerdict
 from models.inception import inception_features
 from tests.audit.support import with_a_scanner_model
-from tests.support import coxa, coxa_json, noise
+from tests.in_process import run, run_json
+from tests.support import noise
 
 
 def test_auditing_a_model_that_learnt_the_scanner(workspace, source, tmp_path):
     model, there = with_a_scanner_model(workspace, source, tmp_path), ("-w", workspace.folder)
     predicting = ("predict", source / "0.png", "--model", "ours", *there)
-    assert "audit: not audited" in coxa(*predicting).stdout
+    assert "audit: not audited" in run(*predicting)
 
     sample = sample_from_workspace(workspace, model, AuditSettings())
     assert {each.name: each.group for each in sample.variables} == {
@@ -24,14 +25,14 @@ def test_auditing_a_model_that_learnt_the_scanner(workspace, source, tmp_path):
     assert (sample.columns["fall"] != sample.columns["pain"]).all()
     assert not set(sample.patient[sample.tested]) & set(sample.patient[~sample.tested])
 
-    records = coxa_json("audit", "ours", *there)
+    records = run_json("audit", "ours", *there)
     (verdict,) = (each["verdict"] for each in records if each["table"] == "Verdict")
     assert AuditVerdict(verdict).is_flag
     audited = load_model(workspace.models, "ours")
     assert (audited.card.audit.verdict, audited.version) == (verdict, model.version)
     assert verdict.capitalize() in (workspace.models / "ours" / "README.md").read_text()
     assert sample.cases[0] not in (workspace.models / "ours" / "audit.html").read_text()
-    assert coxa_json(*predicting)[0]["audit"] == verdict
+    assert run_json(*predicting)[0]["audit"] == verdict
 
 
 def test_the_shipped_cards_carry_their_own_audits(tmp_path):

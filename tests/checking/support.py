@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from core.checking.jobs import TrainCheckRequest
 from core.checking.training import train_check
 from core.demo.synthetic import draw_case
+from core.jobs import TrainCheckRequest
 from domain.checking import CheckSettings, Learner
 from domain.findings import FractureType
 from tests.support import table

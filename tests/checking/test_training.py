@@ -1,4 +1,3 @@
-import json
 import shutil
 import subprocess
 import sys
@@ -9,13 +8,13 @@ import numpy as np
 import pytest
 
 from core import jobs
-from core.checking.jobs import TrainCheckRequest
 from core.checking.material import gather
 from core.checking.study_labels import labels_of
 from core.checking.suggesting import site_checker
 from core.checking.table_labels import labels_in
 from core.checking.use import checks_in_use, start_using, stop_using
 from core.documents import to_html, to_text
+from core.jobs import TrainCheckRequest
 from core.reading.site import install_radlex
 from core.reports.reader import Reader
 from core.studies.lifecycle import close_study
@@ -26,8 +25,9 @@ from domain.findings import FractureType, Language
 from domain.records import JobState
 from models.checking.forests import grow
 from tests.checking.support import hip_cases, hip_table, stroke_rows, stroke_table, trained
+from tests.in_process import run_json
 from tests.studies.support import Rater, fill, opened
-from tests.support import ROOT, coxa, coxa_json, table
+from tests.support import ROOT, table
 
 INFARCT = "Acute infarct in the left middle cerebral artery territory."
 ASPECTS = CheckSettings("ASPECTS")
@@ -346,16 +346,13 @@ def test_the_commands_with_three_readers(workspace, source):
     rows = [[*row, row[2], "no" if place < 8 else row[2]] for place, row in enumerate(stroke_rows())]
     labels, at = table(source / "t.csv", ["id", "report", "R1", "R2", "R3"], *rows), ("-w", workspace.folder)
     readers = [part for name in ("R1", "R2", "R3") for part in ("--reader", name)]
-    lines = coxa_json(
+    lines = run_json(
         "train", "check", "--score", "ASPECTS", "--table", labels, "--learner", "tree", *readers, *at
     )
     kappas = {line["readers"]: line["kappa"]["value"] for line in lines if "kappa" in line}
     assert (kappas["Cohen: r1 and r2"], kappas["Cohen: r1 and r3"]) == pytest.approx((1, 13 / 17))
-    assert (
-        json.loads(coxa("report", "check", INFARCT, "--json", *at).stdout)["suggestions"][0]["probability"]
-        > 0.5
-    )
-    assert [each["active"] for each in coxa_json("model", "list", *at) if each["kind"] == "check"] == [True]
+    assert run_json("report", "check", INFARCT, *at)[0]["suggestions"][0]["probability"] > 0.5
+    assert [each["active"] for each in run_json("model", "list", *at) if each["kind"] == "check"] == [True]
 
 
 def test_a_job_removes_its_uploads_and_names_the_fault(workspace):

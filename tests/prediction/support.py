@@ -6,6 +6,7 @@ import torch
 from PIL import Image
 
 from core.intake import run_import
+from core.prediction.cohort import gather_cohort
 from domain.recipe import Recipe
 from tests.support import table
 
@@ -39,6 +40,14 @@ def labelled(workspace, source, labels, *, start=0, patients=True):
     rows = [[f"{number}.png", number if patients else "", label] for number, label in numbered]
     films = [marked_film(source / f"{number}.png", number, label) for number, label in numbered]
     run_import(workspace, films, table(source / "t.csv", ["file", "patient_id", "fracture"], *rows))
+
+
+def damage_a_film(workspace, split):
+    """Cuts its file short. Returns the file, and what it held."""
+    film = gather_cohort(workspace, Recipe()).part(split)[0].case.films[0]
+    whole = (path := workspace.pixels_file(film.digest)).read_bytes()
+    path.write_bytes(whole[:100])
+    return path, whole
 
 
 REPORTS = {

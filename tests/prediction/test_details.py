@@ -12,8 +12,9 @@ from core.prediction.details import Leaning, labelled_details, learnable, stated
 from core.prediction.training import train_classifier
 from domain.findings import Detail, Findings, FractureType, Side
 from domain.records import LabelSource
+from tests.in_process import run_json
 from tests.prediction.support import tiny_recipe
-from tests.support import coxa_json, table
+from tests.support import table
 
 LEFT, RIGHT, UNKNOWN = Side.LEFT, Side.RIGHT, Side.UNKNOWN
 NECK = FractureType.NECK
@@ -96,9 +97,9 @@ def test_the_side_is_mirrored_with_the_film(workspace, source, tmp_path):
     rows = [[f"{number}.png", number, "neck" if side else "none", side] for number, side in enumerate(sides)]
     films = [film(*each) for each in enumerate(sides)]
     run_import(workspace, films, table(source / "t.csv", ["file", "patient_id", "fracture", "side"], *rows))
-    train_classifier(workspace, workspace.models / "ours", tiny_recipe(tmp_path, epochs=60))
+    train_classifier(workspace, workspace.models / "ours", tiny_recipe(tmp_path, epochs=40))
     unseen = [film(*each) for each in enumerate(sides[:15], 500)]
-    lines = coxa_json("predict", *unseen, "--model", "ours", "-w", workspace.folder)
+    lines = run_json("predict", *unseen, "--model", "ours", "-w", workspace.folder)
     named = [(line, side) for line, side in zip(lines, sides, strict=False) if line["side"] != "unknown"]
     assert len(named) >= 7
     assert all(line["side"] == side and f"on the {side}" in line["report"] for line, side in named)

@@ -27,8 +27,9 @@ from domain.recipe import Method, Recipe
 from models.networks import Encoder
 from models.training.paper import PaperLearner
 from models.tuning import add_difference, difference
+from tests.in_process import run_json
 from tests.prediction.support import SIDE, labelled, marked_film, tiny_backbone, tiny_recipe
-from tests.support import ROOT, coxa_json, table
+from tests.support import ROOT, table
 
 
 @pytest.fixture
@@ -92,7 +93,7 @@ def test_tuning_changes_the_encoder_and_the_model_moves_as_one_folder(
     moved = shutil.copytree(workspace.models / "ours", tmp_path / "elsewhere" / "models" / "theirs")
     assert {path.suffix for path in moved.iterdir()} == {".safetensors", ".json", ".md", ".html"}
     films = [marked_film(source / f"new-{kind}.png", 999, kind) for kind in ("none", "neck")]
-    clear, broken = coxa_json("predict", *films, "--model", "theirs", "-w", tmp_path / "elsewhere")
+    clear, broken = run_json("predict", *films, "--model", "theirs", "-w", tmp_path / "elsewhere")
     assert (clear["model_version"], clear["p_fracture"] < broken["p_fracture"]) == (model.version, True)
     (moved / "familiar.safetensors").unlink()
     with pytest.raises(CoxaError, match="incomplete"):
@@ -139,10 +140,10 @@ def test_cross_validation_gives_a_study_every_case(workspace, cases, tmp_path):
             protocol = from_preset("reader-study")
             return len(gather_pool(session, protocol, default_headers())[0])
 
-    train(workspace, tiny_recipe(tmp_path, epochs=20), "plain")
+    train(workspace, tiny_recipe(tmp_path, epochs=1), "plain")
     list(predict_cases(workspace, model="plain"))
     assert usable() <= 4
-    model = train(workspace, tiny_recipe(tmp_path, epochs=20, cross_validate=True))
+    model = train(workspace, tiny_recipe(tmp_path, epochs=5, cross_validate=True))
     assert {case["model"] for case in list_cases(workspace)} == {"plain"}
     list(predict_cases(workspace, model="plain", language="nl"))
     with workspace.read() as session:
@@ -153,21 +154,6 @@ def test_cross_validation_gives_a_study_every_case(workspace, cases, tmp_path):
 
 
 def test_two_processes_train_and_predict_together(workspace, cases, tmp_path):
-    def on_two(*arguments):
-        launcher = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2", "--standalone"]
-        command = [
-            *launcher,
-            "--local-addr=127.0.0.1",
-            ROOT / "launch.py",
-            *arguments,
-            "--json",
-            "-w",
-            workspace.folder,
-        ]
-        result = subprocess.run(list(map(str, command)), capture_output=True, text=True, timeout=600)
-        assert result.returncode == 0, result.stderr
-        return [json.loads(line) for line in result.stdout.splitlines()]
-
     training = (
         "train",
         "classifier",
@@ -176,11 +162,19 @@ def test_two_processes_train_and_predict_together(workspace, cases, tmp_path):
         "--input-side",
         SIDE,
     )
-    (trained,) = on_two(*training, "--recipe", "fast", "--epochs", 80)
-    assert trained["figures"]["AUC"]["value"] == 1
-    (trained,) = on_two(*training, "--recipe", "full", "--epochs", 2)
-    together = on_two("predict", "--model", trained["name"])
-    alone = list(predict_cases(workspace, model=trained["name"], language="nl"))
+    commands = (
+        (*training, "--recipe", "fast", "--epochs", 40),
+        (*training, "--recipe", "full", "--epochs", 2, "--name", "tuned"),
+        ("predict", "--model", "tuned"),
+    )
+    listed = json.dumps([[*map(str, each), "--json", "-w", str(workspace.folder)] for each in commands])
+    launcher = ["torch.distributed.run", "--nproc-per-node=2", "--standalone", "--local-addr=127.0.0.1"]
+    command = [sys.executable, "-m", *launcher, "--module", "tests.prediction.in_one_launch", listed]
+    result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=600)
+    assert result.returncode == 0, result.stderr
+    frozen, _, *together = map(json.loads, result.stdout.splitlines())
+    assert frozen["figures"]["AUC"]["value"] == 1
+    alone = list(predict_cases(workspace, model="tuned", language="nl"))
     assert [line["id"] for line in together] == [case.code for case in alone]
     assert [line["p_fracture"] for line in together] == pytest.approx(
         [case.assessment.conclusion.p_fracture for case in alone], abs=1e-4

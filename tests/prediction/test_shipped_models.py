@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 import sklearn.datasets
+from hypothesis import given
+from hypothesis import strategies as st
 from sqlalchemy import select
 
 from benchmarks.plain_predict import Plain
@@ -12,14 +14,17 @@ from core.case_list import list_cases
 from core.demo.setup import prepare_demo
 from core.demo.synthetic import draw_case, write_films
 from core.imaging import read_radiograph
+from core.imaging.packing import pack, unpack
 from core.intake import run_import
 from core.model_folders import SHIPPED
+from core.prediction import choice
 from core.prediction.assessment import UNFAMILIAR, classifier_of
 from core.prediction.catalogue import load_model
 from core.prediction.stored_cases import predict_cases
 from db import Text
 from domain.errors import CoxaError
 from domain.findings import Language
+from tests.in_process import run, run_json
 from tests.support import ROOT, bands, coxa, coxa_json, dicom, noise, png
 
 
@@ -41,7 +46,7 @@ def test_the_fast_path_agrees_with_plain_pytorch(tmp_path, name):
 
 
 def test_a_model_of_the_first_format_predicts_as_it_did(workspace, source, accepting_noise):
-    (line,) = coxa_json("predict", png(source / "film.png", 1), "-w", workspace.folder)
+    (line,) = run_json("predict", png(source / "film.png", 1), "-w", workspace.folder)
     assert (line["model_version"], line["p_fracture"]) == ("ec505cb11c0a", pytest.approx(0.077, abs=0.01))
 
 
@@ -49,12 +54,12 @@ def test_the_starter_refuses_what_is_no_limb_and_the_demo_model_any_real_film(sh
     names = ["RG2_JPLL", "RG2_JPLY", "RG1_J2KI", "mlut_18", "vlut_04"]
     photograph = Path(sklearn.datasets.__file__).with_name("images") / "china.jpg"
     files = [shared / "dicom" / f"{name}.dcm" for name in names]
-    refusals = coxa_json("predict", *files[1:], photograph)
+    refusals = run_json("predict", *files[1:], photograph)
     assert [line["refusal"] for line in refusals] == [None, *[UNFAMILIAR] * 4]
     # By its pixels, although the header calls it synthetic.
     film = read_radiograph(files[0]).film
     disguised = dicom(source / "film", film.render(), ImageType=["DERIVED", "SECONDARY", "SYNTHETIC"])
-    assert [(line["model"], line["refusal"]) for line in coxa_json("predict", disguised)] == [
+    assert [(line["model"], line["refusal"]) for line in run_json("predict", disguised)] == [
         ("demo", UNFAMILIAR)
     ]
 
@@ -62,12 +67,12 @@ def test_the_starter_refuses_what_is_no_limb_and_the_demo_model_any_real_film(sh
 def test_noise_is_refused_and_a_view_that_was_not_assessed_keeps_a_hip_from_being_cleared(source):
     case = next(each for index in count() if not (each := draw_case(9, index)).findings.fracture.is_fracture)
     ap, lateral = (film.path for film in write_films(case, source))
-    assert [line["verdict"] for line in coxa_json("predict", ap, lateral, png(source / "noise.png", 1))] == [
+    assert [line["verdict"] for line in run_json("predict", ap, lateral, png(source / "noise.png", 1))] == [
         "no fracture detected",
         "refused",
     ]
     lateral.write_bytes(lateral.read_bytes()[:100_000])
-    assert [line["verdict"] for line in coxa_json("predict", ap, lateral)] == ["uncertain", "refused"]
+    assert [line["verdict"] for line in run_json("predict", ap, lateral)] == ["uncertain", "refused"]
 
 
 def test_the_demo_model_reads_unseen_synthetic_cases_and_no_real_film(workspace, source):
@@ -88,8 +93,19 @@ def test_the_demo_model_reads_unseen_synthetic_cases_and_no_real_film(workspace,
     run_import(workspace, [png(source / "real.png", 1)])
     assert list(predict_cases(workspace, model="demo")) == []
     assert [case.assessment.model.name for case in predict_cases(workspace)] == ["starter"]
-    (line,) = coxa_json("predict", source / "real.png", "--model", "demo")
+    (line,) = run_json("predict", source / "real.png", "--model", "demo")
     assert (line["p_fracture"], line["verdict"]) == (None, "refused")
+
+
+def test_real_films_need_neither_the_demos_model_nor_its_generator(workspace, source, monkeypatch):
+    loaded = []
+    monkeypatch.setattr(choice, "load_model", lambda at, name: loaded.append(name) or load_model(at, name))
+    monkeypatch.setattr(choice, "load_generator", lambda _, name: loaded.append(name))
+    assert (list(predict_cases(workspace)), loaded) == ([], [])
+    run_import(workspace, [png(source / "film.png", 1)])
+    for files in ([], [source / "film.png"]):
+        run("predict", *files, "-w", workspace.folder)
+    assert loaded == ["starter"] * 2
 
 
 def test_a_late_film_gets_its_case_predicted_again(workspace, source, accepting_noise):
@@ -100,6 +116,13 @@ def test_a_late_film_gets_its_case_predicted_again(workspace, source, accepting_
             view.p_fracture for view in case.assessment.views.values()
         )
         assert (len(case.assessment.views), list(predict_cases(workspace))) == (views, [])
+
+
+@given(st.binary(min_size=4, max_size=4))
+def test_a_pixel_file_that_was_cut_short_is_damaged_whatever_it_ends_in(ending):
+    """A whole one ends in its size."""
+    with pytest.raises(RuntimeError):
+        unpack(pack(noise(0))[:100] + ending, 96, 80)
 
 
 def test_a_lost_pixel_file_stops_only_its_case_and_importing_again_mends_it(workspace, source):
@@ -139,9 +162,7 @@ def test_the_starter_tells_real_films_apart_but_never_clears_one(shared):
     # Films from the validation blocks, so that running the tests never scores the test blocks.
     def verdicts(folder):
         films = sorted((shared / "fracatlas" / "images" / folder).iterdir())
-        lines = coxa_json(
-            "predict", *[film for film in films if int(film.stem[3:]) // 20 % 10 == 1][::4][:10]
-        )
+        lines = run_json("predict", *[film for film in films if int(film.stem[3:]) // 20 % 10 == 1][::4][:10])
         return [line["verdict"] for line in lines]
 
     fractured, intact = verdicts("Fractured"), verdicts("Non_fractured")

@@ -4,22 +4,26 @@ from dataclasses import replace
 
 import pytest
 
+from core.audit.cases import sample_from_workspace
 from core.evaluation.scores import OWN_TEST_SET
 from core.imaging import read_radiograph
 from core.intake import run_import
 from core.prediction.assessment import assess_each
 from core.prediction.evaluations import kept_scores, outside_workspace
-from core.prediction.pictures import Examination, model_picture
+from core.prediction.pictures import DAMAGED, Examination, model_picture
 from core.prediction.scoring import score_model
 from core.prediction.training import train_classifier
 from core.reports.reader import read_report
 from core.reports.writer import write_report
 from core.workspace import Workspace
+from domain.audit import AuditSettings
 from domain.errors import CoxaError
 from domain.findings import Language, Side
+from domain.records import Split
 from domain.verdicts import Verdict
-from tests.prediction.support import SIDE, labelled, marked_film, tiny_recipe
-from tests.support import coxa, dicom, noise, table
+from tests.in_process import run
+from tests.prediction.support import SIDE, damage_a_film, labelled, marked_film, tiny_recipe
+from tests.support import dicom, noise, table
 
 
 @pytest.fixture
@@ -53,17 +57,29 @@ def test_only_unseen_patients_and_films_are_tested_and_refused_ones_count(worksp
     assert [case.verdict for case in scores.cases].count(Verdict.REFUSED) == 1
 
 
+def test_a_damaged_film_costs_only_its_own_case_until_it_is_mended(workspace, source, tmp_path):
+    labelled(workspace, source, ["none", "neck"] * 20)
+    damaged = [damage_a_film(workspace, split) for split in (Split.TRAIN, Split.TEST)]
+    model = train_classifier(workspace, workspace.models / "ours", tiny_recipe(tmp_path, epochs=1))
+    scores = kept_scores(workspace, model)[OWN_TEST_SET]
+    assert (model.card.left_out[DAMAGED], scores.left_out[DAMAGED], len(scores.cases)) == (1, 1, 3)
+    assert sample_from_workspace(workspace, model, AuditSettings()).left_out[DAMAGED] == 2
+    for path, whole in damaged:
+        path.write_bytes(whole)
+    assert not sample_from_workspace(workspace, model, AuditSettings()).left_out[DAMAGED]
+
+
 def test_an_outside_test_set_and_a_comparison(workspace, source, model, tmp_path):
     with pytest.raises(CoxaError, match="not a workspace"):
         outside_workspace(workspace, source)
     labelled(Workspace(tmp_path / "elsewhere"), source, ["none", "neck"] * 6, start=100)
     at = ("--test-set", tmp_path / "elsewhere", "-w", workspace.folder)
-    assert "elsewhere" in coxa("evaluate", "ours", "--html", tmp_path / "report.html", *at).stdout
+    assert "elsewhere" in run("evaluate", "ours", "--html", tmp_path / "report.html", *at)
     assert {name: len(scores.cases) for name, scores in kept_scores(workspace, model).items()} == {
         OWN_TEST_SET: 4,
         f"Outside: {tmp_path.name}/elsewhere": 12,
     }
-    assert "starter" in coxa("evaluate", "ours", "--against", "starter", *at).stdout
+    assert "starter" in run("evaluate", "ours", "--against", "starter", *at)
 
 
 def test_between_its_thresholds_a_model_is_uncertain_and_its_report_clears_nobody(source, model):

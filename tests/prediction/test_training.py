@@ -4,26 +4,28 @@ import csv
 
 import pytest
 import torch
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from core.intake import run_import
 from core.prediction.catalogue import load_model
 from core.prediction.cohort import gather_cohort, preview_cohort
+from core.prediction.split import deal
 from db import Patient
 from domain.errors import CoxaError
 from domain.findings import Detail
 from domain.recipe import Recipe
 from domain.records import Split
 from models.networks import Head
+from tests.in_process import run, run_json
 from tests.prediction.support import labelled, marked_film, tiny_backbone
-from tests.support import coxa, coxa_json, png, table
+from tests.support import png, table
 
 
 def test_a_trained_model_finds_the_mark_in_unseen_films(workspace, source, tmp_path):
     tiny_backbone(tmp_path / "backbone")
     labelled(workspace, source, ["none", "neck", "trochanteric"] * 20)
     where = ("-w", workspace.folder)
-    (trained,) = coxa_json(
+    (trained,) = run_json(
         "train", "classifier", "--backbone", tmp_path / "backbone", "--epochs", 30, "--input-side", 96, *where
     )
     assert trained["classes"] == ["none", "neck", "trochanteric"]
@@ -31,13 +33,13 @@ def test_a_trained_model_finds_the_mark_in_unseen_films(workspace, source, tmp_p
     with (workspace.logs / f"cohort-{trained['version']}.csv").open(encoding="utf-8-sig") as record:
         assert [row["split"] for row in csv.DictReader(record)].count("train") == 42
 
-    coxa("model", "use", "classifier-1", *where)
+    run("model", "use", "classifier-1", *where)
     unseen = [marked_film(source / f"new-{kind}.png", 999, kind) for kind in ("none", "neck", "trochanteric")]
-    clear, neck, trochanteric = coxa_json("predict", *unseen, *where)
+    clear, neck, trochanteric = run_json("predict", *unseen, *where)
     assert "Suspected femoral neck fracture." in neck["report"]
     assert "Suspected trochanteric fracture." in trochanteric["report"]
     assert clear["verdict"].startswith("not cleared")  # fourteen neck patients are too few
-    assert {line["model_version"] for line in coxa_json("predict", *where)} == {trained["version"]}
+    assert {line["model_version"] for line in run_json("predict", *where)} == {trained["version"]}
 
     (tmp_path / "backbone" / "model.safetensors").write_bytes(b"other weights")
     with pytest.raises(CoxaError, match="not the ones"):
@@ -52,6 +54,26 @@ def test_later_imports_move_nobody_in_the_split(workspace, source):
     after = {member.patient: member.split for member in gather_cohort(workspace, Recipe()).members}
     assert before.items() <= after.items()
     assert [list(after.values()).count(split) for split in Split] == [28, 8, 4]
+
+
+def test_others_may_write_while_the_split_is_dealt_and_a_part_that_they_gave_stays(
+    workspace, source, monkeypatch
+):
+    labelled(workspace, source, ["none", "yes"] * 10)
+    overtaken = []
+
+    def deal_and_be_overtaken(patients, labels):
+        deal(patients, labels)
+        if not overtaken:
+            overtaken.append(next(each.code for each in patients.values() if each.split is Split.TEST))
+            with workspace.write() as session:
+                session.execute(update(Patient).filter_by(code=overtaken[0]).values(split=Split.TRAIN))
+
+    monkeypatch.setattr("core.prediction.cohort.deal", deal_and_be_overtaken)
+    parts = {member.patient: member.split for member in gather_cohort(workspace, Recipe()).members}
+    with workspace.read() as session:
+        assert dict(session.execute(select(Patient.code, Patient.split)).all()) == parts
+    assert parts[overtaken[0]] is Split.TRAIN
 
 
 def test_one_film_never_stands_on_both_sides_of_the_split(workspace, source):

@@ -10,13 +10,14 @@ from transformers import AutoModelForSeq2SeqLM, AutoTokenizer, GPT2Config, GPT2L
 from core.access.accounts import add_user
 from core.documents import to_text
 from core.intake.deleting import delete_case
-from core.summaries import approval, jobs, targets
+from core.jobs import SummariseRequest, TrainSummariesRequest
+from core.summaries import approval, targets
 from core.summaries.corpus import digest_of, gather_corpus
-from core.summaries.requests import SummariseRequest, TrainSummariesRequest
 from core.summaries.summariser import load_summariser
 from core.summaries.teachers import Teacher, choose_teacher, is_loopback
 from core.summaries.teaching import gather_targets, tally
 from core.summaries.training import train_summariser
+from core.worker import model_jobs
 from db import Case, Patient, Text
 from domain.errors import CoxaError
 from domain.people import NotAllowedError, Role
@@ -28,6 +29,7 @@ from models.summaries.generating import convert, generate
 from models.summaries.prompts import Pair
 from models.summaries.tuning import copy_tokenizer, fine_tune
 from models.training.loop import Run
+from tests.in_process import run_json
 from tests.summaries.support import dictated, import_reports, tiny_t5, tiny_tokenizer
 from tests.support import PASSWORD, table
 
@@ -198,25 +200,27 @@ def test_the_quick_runtime_writes_what_the_real_t5_does(tmp_path):
 
 def test_training_resumes_and_its_poor_summaries_are_replaced(workspace, source, corpus, clinician):
     recipe = SummaryRecipe(str(tiny_t5(source / "t5", " ".join(dictated(40)).split())), 1, 1, sizes=2)
-    request = TrainSummariesRequest(name="", recipe=recipe, teaching=Teaching()).model_dump(mode="json")
+    request = TrainSummariesRequest(name="", recipe=recipe, teaching=Teaching())
 
     def interrupt(stage, done, total):
         if stage.startswith("Step two"):
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        jobs.train(workspace, request, interrupt)
+        model_jobs.train_summaries(workspace, request, interrupt)
     stages = set()
-    assert jobs.train(workspace, request, lambda stage, *_: stages.add(stage)) == {
+    assert model_jobs.train_summaries(workspace, request, lambda stage, *_: stages.add(stage)) == {
         "summary": "Trained summariser-1."
     }
     assert not any(stage.startswith("Step one") for stage in stages)
     assert not any((workspace.cache / "runs").iterdir())
     summariser = load_summariser(workspace.models, "summariser-1")
     assert len(summariser.card.loss_by_size) == 2
+    listed = run_json("model", "list", "-w", workspace.folder)[-1]
+    assert (listed["kind"], listed["version"]) == ("summariser", summariser.card.version)
     assert all(name in to_text(summariser.results()) for name in ("Untuned", "Most common impression"))
 
     for model, faulty in (("summariser-1", True), (None, False)):
-        jobs.summarise(workspace, SummariseRequest(model=model).model_dump(), silent)
+        model_jobs.summarise(workspace, SummariseRequest(model=model), silent)
         shown = approval.open_summary(workspace, clinician, corpus.reports[0].id, Level.LAY)
         assert (shown.summary.writer, bool(shown.stored.faults)) == ("composer", faulty)

@@ -1,12 +1,14 @@
 """From a workspace's reports to a generator that writes in their words."""
 
 import json
+import shutil
 
 import pytest
 from sqlalchemy import select
 
 from core.intake import run_import
 from core.prediction.choice import ModelChoice, activate
+from core.prediction.pictures import DAMAGED
 from core.prediction.stored_cases import predict_cases
 from core.prediction.training import train_classifier
 from core.report_training.corpus import gather_pairs, other_reports
@@ -21,8 +23,10 @@ from db import Case, Patient
 from domain.errors import CoxaError
 from domain.recipe import GeneratorMethod, GeneratorRecipe
 from domain.records import Split
-from tests.prediction.support import marked_film, reported, tiny_recipe
-from tests.support import coxa, coxa_json, table
+from models.writing.writer import Writer
+from tests.in_process import run, run_json
+from tests.prediction.support import damage_a_film, marked_film, reported, tiny_recipe
+from tests.support import table
 
 
 @pytest.fixture
@@ -37,14 +41,14 @@ def trained(workspace, model, **settings):
 
 def test_it_writes_in_the_hospitals_words_and_says_no_more_than_it_knows(workspace, source, model):
     at = ("-w", workspace.folder)
-    assert "Table 4" in coxa("train", "reports", "--classifier", "ours", "--name", "writer", *at).stdout
+    assert "Table 4" in run("train", "reports", "--classifier", "ours", "--name", "writer", *at)
     card = (workspace.models / "writer" / "generator.json").read_text()
     assert {"okafor", "12", "march", "osteopenia"}.isdisjoint(
         map(str.lower, json.loads(card)["outline"]["words"])
     )
     activate(workspace, "writer")
     films = [marked_film(source / f"new-{kind}.png", 999, kind) for kind in ("neck", "trochanteric", "none")]
-    neck, trochanteric, clear = coxa_json("predict", *films, *at)
+    neck, trochanteric, clear = run_json("predict", *films, *at)
     assert (neck["writer"], neck["report"]) == (
         "writer",
         "Findings: A clear fracture runs through the femoral neck.\nConclusion: Femoral neck fracture.",
@@ -74,6 +78,19 @@ def test_a_generator_that_only_errs_is_replaced_by_the_structured_writer(workspa
     assert {(each.writer, each.version) for each in reports} == {("structured", generator.version)}
 
 
+def test_damaged_films_are_left_out_and_a_test_searches_each_beam_once(workspace, model, monkeypatch):
+    for split in (Split.TRAIN, Split.TEST):
+        damage_a_film(workspace, split)
+    shutil.rmtree(workspace.cache)
+    generator, widths, write = trained(workspace, model, epochs=1), [], Writer.write
+    monkeypatch.setattr(
+        Writer, "write", lambda *given, **how: widths.append(how["width"]) or write(*given, **how)
+    )
+    written = try_generator(workspace, generator)
+    assert (generator.card.left_out[DAMAGED], written.left_out[DAMAGED], len(written.cases)) == (1, 1, 8)
+    assert widths.count(composing.BEAM) == 1
+
+
 def test_the_papers_generator_learns_no_test_patients_words_and_gives_a_study_an_arm(
     workspace, source, model
 ):
@@ -100,4 +117,5 @@ def test_the_papers_generator_learns_no_test_patients_words_and_gives_a_study_an
 
 def test_too_few_reports_get_a_message(workspace, source, tmp_path):
     reported(workspace, source, 36)
-    assert "needs 40 train cases" in coxa("train", "reports", "-w", workspace.folder, succeeds=False).stderr
+    with pytest.raises(CoxaError, match="needs 40 train cases"):
+        run("train", "reports", "-w", workspace.folder)

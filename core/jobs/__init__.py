@@ -1,0 +1,63 @@
+"""The queue of long work. Pages add jobs, and `core.worker` runs them in a process of its own."""
+
+from core.jobs.processes import start_worker
+from core.jobs.queue import (
+    NOT_ENDED,
+    cancel_job,
+    clear_finished_jobs,
+    end_job,
+    enqueue,
+    has_unfinished_jobs,
+    listed_problems,
+    pause_job,
+    recent_jobs,
+    resume_job,
+)
+from core.jobs.requests import (
+    MODEL_JOBS,
+    RESUMABLE,
+    AuditRequest,
+    AuditTableRequest,
+    EvaluateRequest,
+    ImportRequest,
+    JobKind,
+    PredictRequest,
+    Request,
+    ScreenRequest,
+    SummariseRequest,
+    TrainCheckRequest,
+    TrainGeneratorRequest,
+    TrainRequest,
+    TrainSummariesRequest,
+)
+from core.jobs.uploads import stage_uploads
+
+__all__ = [
+    "MODEL_JOBS",
+    "NOT_ENDED",
+    "RESUMABLE",
+    "AuditRequest",
+    "AuditTableRequest",
+    "EvaluateRequest",
+    "ImportRequest",
+    "JobKind",
+    "PredictRequest",
+    "Request",
+    "ScreenRequest",
+    "SummariseRequest",
+    "TrainCheckRequest",
+    "TrainGeneratorRequest",
+    "TrainRequest",
+    "TrainSummariesRequest",
+    "cancel_job",
+    "clear_finished_jobs",
+    "end_job",
+    "enqueue",
+    "has_unfinished_jobs",
+    "listed_problems",
+    "pause_job",
+    "recent_jobs",
+    "resume_job",
+    "stage_uploads",
+    "start_worker",
+]
