@@ -16,11 +16,11 @@ import pandas as pd
 from benchmarks.timing import seconds
 from core.checking.comparing import compare
 from core.checking.explaining import opinion
-from core.checking.jobs import TrainCheckRequest
 from core.checking.material import gather
 from core.checking.suggesting import site_checker
 from core.checking.table_labels import labels_in
 from core.checking.training import train_check
+from core.jobs import TrainCheckRequest
 from core.reports.reader import Reader
 from core.stats import proportion
 from core.stats.forecasts import call_figures, gains, main_figures

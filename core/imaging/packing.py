@@ -33,7 +33,8 @@ def pack(values: NDArray[np.uint16]) -> bytes:
 
 
 def unpack(data: bytes, rows: int, columns: int) -> NDArray[np.uint16]:
-    low, high = np.frombuffer(imagecodecs.gzip_decode(data), np.uint8).reshape(2, rows, columns)
+    planes = imagecodecs.gzip_decode(data, out=2 * rows * columns)  # a damaged file may claim any size
+    low, high = np.frombuffer(planes, np.uint8).reshape(2, rows, columns)
     values: NDArray[np.uint16] = high.astype(np.uint16) << np.uint16(8)
     values |= low
     for row in range(1, rows):  # several times faster than cumsum along this axis

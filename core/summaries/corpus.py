@@ -11,7 +11,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import selectinload
 
 from core.patients import move_to_patient, new_patient, stand_in_digest
-from core.prediction.cohort import deal
+from core.prediction.split import deal
 from core.reading.records import reports_in
 from core.reading.site import site_reader
 from core.reports.reader import Reader

@@ -7,9 +7,9 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from core import jobs
 from core.checking.check import check_names, load_check
-from core.checking.jobs import TrainCheckRequest
 from core.checking.score import Score
 from core.checking.use import is_in_use, start_using, stop_using
+from core.jobs import TrainCheckRequest
 from core.model_folders import new_name, usable
 from core.studies.protocol import Design
 from core.studies.stored import list_studies, protocol_of

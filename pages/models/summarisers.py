@@ -3,8 +3,8 @@
 import streamlit as st
 
 from core import jobs
+from core.jobs import SummariseRequest, TrainSummariesRequest
 from core.model_folders import new_name, usable
-from core.summaries.requests import SummariseRequest, TrainSummariesRequest
 from core.summaries.summariser import load_summariser, summariser_names
 from core.workspace import open_workspace
 from domain.people import Person
