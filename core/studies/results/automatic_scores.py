@@ -1,10 +1,13 @@
 """Whether BLEU, ROUGE-L and agreement in findings say anything about how people rated a text."""
 
+from collections.abc import Callable
+from functools import cache
+
 import numpy as np
 
 from core.documents import Cell
 from core.reports.comparison import disagreements
-from core.reports.reader import read_report
+from core.reports.reader import Reading, read_report
 from core.stats.classical import spearman
 from core.stats.similarity import plain_words, text_scores
 from core.studies.protocol import ORIGINAL
@@ -25,9 +28,12 @@ def automatic_scores_section(study: Study) -> Section:
     written = [arm.name for arm in study.protocol.arms if arm.source != ORIGINAL]
     asks = [ask for ask in study.numeric if ask.key != ORIGINAL_WRONG][:MAX_QUESTIONS]
     rows: list[list[Cell]] = []
+    read = cache(read_report)  # an original serves every arm, and template-written texts repeat
     for stratum, sample in study.strata.items():
         by_item = sample.split(lambda rating: rating.item.code).values()
-        scored = [(each, scores) for each in by_item if (scores := _scores(each.ratings[0].item, written))]
+        scored = [
+            (each, scores) for each in by_item if (scores := _scores(each.ratings[0].item, written, read))
+        ]
         for ask in asks:
             rated = [(each, scores) for each, scores in scored if len(each.answers(ask))]
             means, patients = (
@@ -49,11 +55,11 @@ def automatic_scores_section(study: Study) -> Section:
     )
 
 
-def _scores(item: ItemRecord, written_arms: list[str]) -> dict[str, float]:
+def _scores(item: ItemRecord, written_arms: list[str], read: Callable[[str], Reading]) -> dict[str, float]:
     """Nothing where it is unclear which of several texts was rated."""
     texts = [text.narrative for text in item.texts if text.arm in written_arms]
     if len(texts) != 1 or not item.original:
         return {}
-    reading, original = read_report(texts[0]), read_report(item.original)
+    reading, original = read(texts[0]), read(item.original)
     agrees = reading.findings.fracture is original.findings.fracture and not disagreements(reading, original)
     return text_scores(plain_words(texts[0]), plain_words(item.original)) | {AGREES: float(agrees)}
