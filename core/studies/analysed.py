@@ -1,6 +1,8 @@
 """A stored study's results, worked out again only when something that they rest on has changed."""
 
-from collections import deque
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 from core.documents import Document
@@ -10,22 +12,30 @@ from core.studies.snapshot import Snapshot, take_snapshot
 from core.workspace import Workspace
 from db import Study
 
+STUDIES_KEPT = 3
+
 
 class Analysed(NamedTuple):
     document: Document
     exports: list[Export]
 
 
-_LATEST: deque[tuple[Snapshot, Analysed]] = deque(maxlen=3)
+@dataclass
+class _Kept:
+    latest: tuple[Snapshot, Analysed] | None = None
 
 
 def analysed(workspace: Workspace, study: Study) -> Analysed:
     from core.studies.results import analyse  # loads SciPy
 
-    snapshot = take_snapshot(workspace, study)
-    if known := next((result for earlier, result in list(_LATEST) if earlier == snapshot), None):
-        return known
-    record = record_of(snapshot)
-    result = Analysed(analyse(record), available(record))
-    _LATEST.append((snapshot, result))
-    return result
+    snapshot, kept = take_snapshot(workspace, study), _kept_for(workspace.folder, study.id)
+    if (latest := kept.latest) is None or latest[0] != snapshot:
+        record = record_of(snapshot)
+        kept.latest = latest = snapshot, Analysed(analyse(record), available(record))
+    return latest[1]
+
+
+@lru_cache(STUDIES_KEPT)
+def _kept_for(_folder: Path, _study_id: int) -> _Kept:
+    """One place a study, so that one whose answers keep coming pushes out no other."""
+    return _Kept()

@@ -1,7 +1,7 @@
 """Results are kept between visits, and never outlive what they rest on."""
 
 from core.documents import to_text
-from core.studies.analysed import analysed
+from core.studies.analysed import STUDIES_KEPT, analysed
 from core.studies.lifecycle import close_study
 from core.studies.loading import load_record
 from core.studies.results import analyse
@@ -26,3 +26,12 @@ def test_results_follow_every_change_and_are_otherwise_reused(workspace, cases):
         assert to_text(document) == to_text(analyse(load_record(workspace, study)))
         seen.add(to_text(document))
     assert len(seen) == 5
+
+
+def test_a_busy_study_does_not_push_out_the_results_of_another(workspace, cases):
+    quiet, busy = (opened(workspace, name=name, sampling={"size": 6}) for name in ("quiet", "busy"))
+    document = analysed(workspace, quiet).document
+    for _ in range(STUDIES_KEPT):
+        Rater(workspace, busy)
+        analysed(workspace, busy)
+    assert analysed(workspace, quiet).document is document
