@@ -34,19 +34,25 @@ def opened(browser, tmp_path):
     assert faults == []
 
 
-@pytest.mark.parametrize("preset", SIZES)
-def test_each_presets_report_draws_its_charts_offline(opened, preset):
-    document = analyse(simulated(preset))
-    page = opened(document)
+def assert_drawn(page, document):
     assert page.locator(".chart:has(.trace path)").count() == len(charts(document)) > 0
     assert page.locator("canvas").count() == 0
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     assert all(chart.figure.data for chart in charts(document))
 
 
+# Loading a report is slow. Labelling reports gives the same one as labelling films, and the next test has
+# patients' understanding.
+@pytest.mark.parametrize("preset", sorted(SIZES.keys() - {"report-labelling", "patient-understanding"}))
+def test_a_presets_report_draws_its_charts_offline(opened, preset):
+    document = analyse(simulated(preset))
+    assert_drawn(opened(document), document)
+
+
 def test_an_arms_name_stays_text_in_sentences_tables_and_charts(opened):
     arms = [{"name": "original", "source": "original"}, {"name": AWKWARD, "source": "model"}]
-    page = opened(analyse(simulated("patient-understanding", arms=arms)))
+    document = analyse(simulated("patient-understanding", arms=arms))
+    assert_drawn(page := opened(document), document)
     assert AWKWARD in page.locator(".headline").nth(1).text_content()
     assert AWKWARD in page.locator("td").all_text_contents()
     assert page.locator(".legendtext").all_text_contents() == ["original", AWKWARD]

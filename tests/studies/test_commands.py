@@ -1,5 +1,10 @@
 import csv
+import json
 
+import pytest
+from typer.testing import CliRunner
+
+from cli import app
 from core.demo.filling import Population
 from core.demo.studies import add_demo_studies, demo_study_link
 from core.documents import to_text
@@ -8,8 +13,20 @@ from core.studies.loading import load_record
 from core.studies.results import analyse
 from core.studies.running import entrance
 from core.studies.stored import find_study, list_studies
+from domain.errors import CoxaError
 from tests.studies.support import SYSTEM, Rater
-from tests.support import coxa, coxa_json, table
+from tests.support import coxa, table
+
+
+def study(*arguments):
+    """In this process, as starting a new one takes many times as long as any of these commands."""
+    result = CliRunner().invoke(app, ["study", *map(str, arguments)], catch_exceptions=False)
+    assert result.exit_code == 0, result.stderr
+    return result.stdout
+
+
+def study_json(*arguments):
+    return [json.loads(line) for line in study(*arguments, "--json").splitlines()]
 
 
 def test_a_study_from_creation_to_export(workspace, source, cases):
@@ -17,38 +34,37 @@ def test_a_study_from_creation_to_export(workspace, source, cases):
     refusal = coxa("study", "create", "--preset", "language-quality", "--name", "s", *at, succeeds=False)
     assert "template-written" in refusal.stderr
     (source / "p.toml").write_text('preset = "language-quality"\nname = "s"\nseed = 1')
-    (created,) = coxa_json("study", "create", source / "p.toml", "--texts", texts, "--replace", *at)
+    (created,) = study_json("create", source / "p.toml", "--texts", texts, "--replace", *at)
     assert (created["state"], created["obstacle"]) == ("draft", None)
-    assert "approved texts" in coxa("study", "invite", "s", "--open-link", *at, succeeds=False).stderr
+    with pytest.raises(CoxaError, match="approved texts"):
+        study("invite", "s", "--open-link", *at)
     assert find_study(workspace, "s").state == "draft"
-    coxa("study", "approve", "s", "--all", *at)
+    study("approve", "s", "--all", *at)
 
-    made = coxa_json(
-        "study", "invite", "s", "first", "--count", 5, "--open-link", "--url", "https://example.org/", *at
+    made = study_json(
+        "invite", "s", "first", "--count", 5, "--open-link", "--url", "https://example.org/", *at
     )
     assert [link["rater"] for link in made] == ["open", *(f"R00{number}" for number in range(1, 7))]
     for number, link in enumerate(made[1:6]):
         rater = Rater(workspace, token=link["link"].removeprefix("https://example.org/take/"))
         rater.work(lambda screen, number=number: {"language": str(1 + (number + 1) * screen.number % 7)})
-    coxa("study", "revoke", "s", "R006", *at)
-    (status,) = coxa_json("study", "status", *at)
+    study("revoke", "s", "R006", *at)
+    (status,) = study_json("status", *at)
     assert (status["state"], status["finished"], status["revoked"], status["ratings"]) == ("open", 5, 1, 30)
-    assert "Mann-Whitney U" not in coxa("study", "results", "s", *at).stdout
+    assert "Mann-Whitney U" not in study("results", "s", *at)
 
-    coxa("study", "close", "s", *at)
-    assert "95% CI" in coxa("study", "results", "s", "--html", source / "report.html", *at).stdout
+    study("close", "s", *at)
+    assert "95% CI" in study("results", "s", "--html", source / "report.html", *at)
     assert (source / "report.html").stat().st_size > 10**6
-    coxa("study", "export", "s", source / "answers.csv", "--layout", "long", *at)
+    study("export", "s", source / "answers.csv", "--layout", "long", *at)
     with (source / "answers.csv").open(encoding="utf-8-sig") as file:
         rows = list(csv.DictReader(file))
     assert (len(rows), {row["arm"] for row in rows}) == (90, {"original", SYSTEM})
-    assert (
-        SYSTEM in coxa("study", "results", "--table", source / "answers.csv", "--primary", "language").stdout
-    )
+    assert SYSTEM in study("results", "--table", source / "answers.csv", "--primary", "language")
 
 
 def test_a_table_of_readings_is_a_reader_study(shared):
-    assert "0.0517" in coxa("study", "results", "--table", shared / "statistics" / "VanDyke.csv").stdout
+    assert "0.0517" in study("results", "--table", shared / "statistics" / "VanDyke.csv")
 
 
 def test_the_demo_has_an_open_study_and_a_finished_one_marked_as_simulated(workspace, source):
@@ -57,7 +73,7 @@ def test_the_demo_has_an_open_study_and_a_finished_one_marked_as_simulated(works
     run_import(workspace, table=table(source / "t.csv", ["accession", "fracture", "report"], *rows))
     for _ in range(2):
         add_demo_studies(workspace, population)
-    assert [(study.state, study.simulated) for study in list_studies(workspace)] == [
+    assert [(each.state, each.simulated) for each in list_studies(workspace)] == [
         ("open", False),
         ("closed", True),
     ]
