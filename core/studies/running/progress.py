@@ -61,12 +61,10 @@ def study_progress(workspace: Workspace, study: Study) -> Progress:
     with workspace.read() as session:
         counts = Counter(session.scalars(per_item.where(Item.study_id == study.id)))
         labels = label_flow(session, study) if protocol_of(study).design is Design.LABELLING else {}
-        return Progress(
-            participant_lines(session, study), counts.total(), dict(sorted(counts.items())), labels
-        )
+        return Progress(_lines(session, study), counts.total(), dict(sorted(counts.items())), labels)
 
 
-def participant_lines(session: Session, study: Study) -> list[Line]:
+def _lines(session: Session, study: Study) -> list[Line]:
     own = Participant.study_id == study.id
     totals = select(Task.participant_id, func.count(), func.sum(Task.seconds)).join(Participant)
     done = {
