@@ -43,8 +43,7 @@ def current_task(visit: Visit) -> TaskRow | None:
     """The task in hand, after claiming new ones if there is none."""
     task = visit.first_task(_FIRST_WAITING)
     if task and (task.slot is None or _is_taken_back(visit, task)):
-        dropped = [doubtful.id for doubtful in visit.tasks(_WAITING) if not keeps(visit, doubtful)]
-        visit.connection.execute(delete(Task).where(Task.id.in_(dropped)))
+        _drop_what_is_gone(visit)
         task = visit.first_task(_FIRST_WAITING)
     return task or _claim(visit)
 
@@ -91,6 +90,17 @@ def add_task(visit: Visit, item: ItemRow, position: int, **columns: Any) -> Task
     own = {"ticket": secrets.token_hex(16), "participant_id": visit.holder.id, "item_id": item.id}
     place = {"position": position, "expected": attention_checks(visit).get(position)}
     return TaskRow(**visit.connection.execute(_ADD_TASK, own | place | columns).mappings().one(), item=item)
+
+
+def _drop_what_is_gone(visit: Visit) -> None:
+    """The rest move up, as an attention check belongs to a position, and a gap would lose it."""
+    waiting = visit.tasks(_WAITING)
+    places = [{"position": task.position, "expected": task.expected} for task in waiting]
+    for task in waiting:
+        if keeps(visit, task):
+            visit.change(task, **places.pop(0))
+        else:
+            visit.connection.execute(delete(Task).filter_by(id=task.id))
 
 
 def _is_taken_back(visit: Visit, task: TaskRow) -> bool:
