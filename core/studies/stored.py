@@ -5,7 +5,7 @@ from collections import defaultdict
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
-from core.studies.protocol import Protocol, Value
+from core.studies.protocol import Protocol, Value, from_stored
 from core.studies.review.study import NAME as REVIEW
 from core.workspace import Workspace
 from db import Answer, Study, Submission, Task
@@ -17,7 +17,7 @@ STANDING = {StudyState.DRAFT: "is still a draft", StudyState.OPEN: "is open", St
 
 
 def protocol_of(study: Study) -> Protocol:
-    return Protocol.model_validate(study.protocol)
+    return from_stored(study.protocol)
 
 
 def item_code(number: int) -> str:

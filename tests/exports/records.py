@@ -17,7 +17,7 @@ QUESTIONS = [
     {"key": "language", "kind": "likert", "points": 7, "prompt": "Fit?", "low": "poor", "high": "good"},
     {"key": "wrong", "kind": "yes_no", "prompt": "Wrong?"},
     {"key": "side", "kind": "choice", "prompt": "Side?", "options": {"left": "Links", "right": "Rechts"}},
-    {"key": "shift", "kind": "number", "prompt": "Shift?"},
+    {"key": "shift", "kind": "number", "prompt": "Shift?", "signed": True},
     {"key": "why", "kind": "text", "prompt": "Why?"},
 ]
 

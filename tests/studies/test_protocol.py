@@ -82,6 +82,7 @@ def test_the_manuals_example_is_a_protocol():
         (OWN.replace('"grade"', '"Grade 1"'), "small letters"),
         (OWN.replace('"grade"', '"arm"'), "uses the key 'arm' itself"),
         (OWN.replace('"choice"', '"likert"'), "2 or more points"),
+        (OWN + "signed = true", "only a number can be signed"),
         ('preset = "nonsense"', "the presets are"),
         ('preset = "labelling"\nlanguage = "fr"', "one of en, nl"),
         ('preset = "labelling"\nshow.original = true', "no report beside"),
@@ -105,3 +106,9 @@ def test_a_scale_takes_its_own_points_and_nothing_else(field, points):
     read = Ask(key="q", kind="likert", prompt="?", points=points).read(field)
     assert read is None or 1 <= read <= points
     assert (read == 2) >= (field == "2")
+
+
+@given(st.integers(-1_000_000, 1_000_000), st.booleans())
+def test_a_number_is_negative_only_where_its_question_is_signed(number, signed):
+    read = Ask(key="q", kind="number", prompt="?", signed=signed).read(str(number))
+    assert read == (number if signed or number >= 0 else None)

@@ -1,6 +1,8 @@
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from copy import deepcopy
 from datetime import timedelta
+from random import Random
 
 import pytest
 from sqlalchemy import func, select, update
@@ -12,11 +14,12 @@ from core.studies.design.approval import approve, list_items
 from core.studies.exports import Export, export
 from core.studies.lifecycle import close_study
 from core.studies.loading import load_record
+from core.studies.protocol import from_toml
 from core.studies.running import entrance, links, taking
 from core.studies.running.forms import Form, UnansweredError
 from core.studies.running.progress import link_list, study_progress
 from core.studies.running.screens import Step
-from db import Participant, Submission, Task, now
+from db import Participant, Study, Submission, Task, now
 from domain.errors import CoxaError
 from domain.people import Role
 from tests.studies.support import SYSTEM, Rater, fill, opened
@@ -150,6 +153,46 @@ def test_someone_who_returns_keeps_their_item_and_draft_while_it_has_room(worksp
     assert rater.answer(screen).number == 2
 
 
+@pytest.mark.parametrize("quota", [0, 3], ids=["claimed ahead", "reserved whole"])
+def test_an_attention_check_outlives_the_item_that_went_to_someone_else(workspace, cases, quota):
+    assignment = {"per_rater": quota, "per_item": 1, "attention_checks": 3}
+    study = opened(
+        workspace, "summary-check", sampling={"size": 3}, show={"films": True}, assignment=assignment
+    )
+    returning, other = Rater(workspace, study), Rater(workspace, study)
+    returning.begin()
+    go_absent(workspace)
+    with workspace.write() as session:
+        lost, taker = session.scalar(select(Task).filter_by(position=1)), session.get(Participant, 2)
+        lost.slot = None
+        session.flush()
+        session.add(Task(ticket="t", participant_id=taker.id, item_id=lost.item_id, slot=1, position=1))
+    returning.look()
+    links.revoke(workspace, study, other.code)
+    assert len(returning.work()) == 3
+    assert load_record(workspace, study).raters[0].checks == 3
+
+
+@pytest.mark.parametrize("preset", ["labelling", "summary-check"])
+def test_whoever_leaves_or_returns_every_item_ends_with_its_number_of_ratings(workspace, cases, preset):
+    assignment = {"per_item": 2, "per_rater": 0}
+    study = opened(workspace, preset, sampling={"size": 12}, show={"films": True}, assignment=assignment)
+    raters, random = [Rater(workspace, study, name) for name in "abcde"], Random(1)
+    left_open = {rater: rater.begin() for rater in raters}
+    for turn in range(24):
+        rater = random.choice(raters)
+        if turn % 3 == 0:
+            go_absent(workspace)
+        if turn == 12:
+            taking.withdraw(workspace, rater.token)
+        screen = left_open[rater]
+        left_open[rater] = rater.answer(screen) if screen.step is Step.ITEM else rater.look()
+    for rater in raters * 2:
+        rater.work()
+    assert study_progress(workspace, study).items_by_ratings == {2: 12}
+    assert {rater.look().step for rater in raters} == {Step.DONE, Step.WITHDRAWN}
+
+
 def test_a_quota_above_the_items_left_ends_early_and_strands_nobody(workspace, cases):
     study = opened(
         workspace, "summary-check", sampling={"size": 5}, assignment={"per_rater": 3, "per_item": 1}
@@ -203,6 +246,29 @@ def test_a_wrong_answer_names_its_question_and_stores_nothing(workspace, study, 
         rater.answer(rater.begin(), language=field)
     assert refusal.value.key == "language"
     assert answers(workspace, study, "language") == []
+
+
+def test_a_garbled_ticket_is_one_that_nobody_holds(workspace, study):
+    rater = Rater(workspace, study)
+    first = rater.begin()
+    assert taking.film_digest(workspace, rater.token, "\0", 0) is None
+    assert taking.submit(workspace, rater.token, Form(ticket="\0")).ticket == first.ticket
+
+
+def test_nobody_is_of_a_negative_age_but_a_running_study_takes_what_it_took(workspace, study):
+    rater = Rater(workspace, study)
+    about_you = rater.answer()
+    with pytest.raises(UnansweredError, match="0 or more: How old"):
+        rater.answer(about_you, age="-24")
+    with workspace.write() as session:
+        as_once_stored = deepcopy(study.protocol)
+        for question in as_once_stored["background"]:
+            del question["signed"]
+        session.execute(update(Study).values(protocol=as_once_stored))
+    rater.answer(about_you, age="-24")
+    record = load_record(workspace, study)
+    assert record.raters[0].background["age"] == -24
+    assert from_toml(export(record, Export.PROTOCOL)) == record.protocol
 
 
 def test_one_broken_character_blocks_no_export_and_others_are_not_lost(workspace, cases):

@@ -1,4 +1,4 @@
-"""Protocols from presets and TOML, and back."""
+"""Protocols from presets, TOML and the database, and back to TOML."""
 
 import secrets
 import tomllib
@@ -13,6 +13,7 @@ from core.studies.protocol.model import Protocol
 from core.studies.protocol.rules import faults
 from domain.errors import CoxaError
 from domain.findings import Language
+from domain.records import QuestionKind
 
 PRESETS = {
     "language-quality": "Language quality: students rate blinded reports, one at a time",
@@ -34,6 +35,7 @@ CAUSES = {
     "int_type": "it needs a whole number",
     "float_type": "it needs a number",
 }
+ASKED = ("questions", "background", "feedback")
 LIMITS = frozenset({"per_rater", "per_item", "fracture_share", "margin"})
 
 
@@ -62,6 +64,15 @@ def from_toml(content: bytes, **settings: Any) -> Protocol:
     return from_preset(str(settings.pop("preset")), **settings) if "preset" in settings else checked(settings)
 
 
+def from_stored(settings: Mapping[str, Any]) -> Protocol:
+    """A number question that was stored without `signed` took negative answers, and may hold some."""
+    asked = {
+        part: [{"signed": ask["kind"] == QuestionKind.NUMBER} | ask for ask in settings[part]]
+        for part in ASKED
+    }
+    return Protocol.model_validate({**settings, **asked})
+
+
 def to_toml(protocol: Protocol) -> str:
     """Whole, so that it gives the same study whatever its preset later becomes."""
     settings = protocol.model_dump(mode="json")
@@ -70,7 +81,7 @@ def to_toml(protocol: Protocol) -> str:
             name: value if value is not None else NO_LIMIT if name in LIMITS else ""
             for name, value in settings[part].items()
         }
-    for part in ("questions", "background", "feedback"):
+    for part in ASKED:
         settings[part] = [
             ask.model_dump(mode="json", exclude_defaults=True) for ask in getattr(protocol, part)
         ]

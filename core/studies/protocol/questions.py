@@ -34,6 +34,7 @@ class Ask(Part):
     low: str = Field(default="", max_length=100)
     high: str = Field(default="", max_length=100)
     options: dict[Line, Line] = Field(default={}, max_length=30)  # as stored: as shown
+    signed: bool = False  # whether a number may be negative
     required: bool = True
 
     @field_validator("key")
@@ -54,6 +55,8 @@ class Ask(Part):
             raise ValueError("a Likert question needs 2 or more points, and other kinds take none")
         if len(self.options) == 1 or (self.kind is QuestionKind.CHOICE) != bool(self.options):
             raise ValueError("a choice needs 2 or more options, and other kinds take none")
+        if self.signed and self.kind is not QuestionKind.NUMBER:
+            raise ValueError("only a number can be signed")
         return self
 
     @property
@@ -63,7 +66,7 @@ class Ask(Part):
             QuestionKind.LIKERT: (1, self.points),
             QuestionKind.YES_NO: (0, 1),
             QuestionKind.CONFIDENCE: (0, 100),
-            QuestionKind.NUMBER: (-MAX_NUMBER, MAX_NUMBER),
+            QuestionKind.NUMBER: (-MAX_NUMBER if self.signed else 0, MAX_NUMBER),
         }.get(self.kind)
 
     def read(self, field: str) -> Value | None:

@@ -43,9 +43,10 @@ def as_draft(fields: Mapping[str, str], questions: Sequence[Ask]) -> dict[str, s
 
 def refusal(question: Ask, language: Language, *, is_empty: bool = True) -> UnansweredError:
     lowest, highest = question.bounds or (0, 0)
-    fault = {QuestionKind.TEXT: "too_long", QuestionKind.NUMBER: "no_number"}.get(
-        question.kind, "out_of_range"
-    )
+    fault = {
+        QuestionKind.TEXT: "too_long",
+        QuestionKind.NUMBER: "no_number" if question.signed else "no_count",
+    }.get(question.kind, "out_of_range")
     message = wording(language)["unanswered" if is_empty or question.options else fault]
     details = {"prompt": question.prompt, "lowest": lowest, "highest": highest, "limit": MAX_TEXT}
     return UnansweredError(message.format(**details), question.key)

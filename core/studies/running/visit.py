@@ -13,7 +13,8 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Executable, Integer, Result, Select, Text, bindparam, select
 from sqlalchemy.orm import Session
 
-from core.studies.protocol import Protocol
+from core.studies.protocol import Protocol, from_stored
+from core.studies.protocol.questions import storable
 from db import Item, Participant, Study, Task
 from db.rows import PlainRow
 from domain.records import StudyState
@@ -121,7 +122,7 @@ class Visit:
         return next(iter(self.tasks(query, **values)), None)
 
     def task(self, ticket: str) -> TaskRow | None:
-        return self.first_task(_BY_TICKET, ticket=ticket)
+        return self.first_task(_BY_TICKET, ticket=storable(ticket))
 
     def change(self, row: PlainRow, **values: Any) -> None:
         row.change(self.connection, **values)
@@ -129,4 +130,4 @@ class Visit:
 
 @lru_cache(64)
 def _protocol(stored: str) -> Protocol:
-    return Protocol.model_validate(json.loads(stored))
+    return from_stored(json.loads(stored))

@@ -112,4 +112,7 @@ def _count_numbers(table: Table, column: str, given: Counter[str]) -> int:
 
 def _ask(key: str, kind: QuestionKind, options: Sequence[str] = ()) -> Ask:
     # Unchecked: the limits on a question that Coxa asks do not bind one that was asked elsewhere.
-    return Ask.model_construct(key=key, kind=kind, prompt=key, options={option: option for option in options})
+    named = {option: option for option in options}
+    return Ask.model_construct(
+        key=key, kind=kind, prompt=key, options=named, signed=kind is QuestionKind.NUMBER
+    )
