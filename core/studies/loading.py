@@ -85,18 +85,22 @@ def _items(snapshot: Snapshot) -> dict[int, ItemRecord]:
         texts[item_id].append(ShownText(arm or ORIGINAL, writer, version, as_seen, narrative(body, headers)))
     items = {}
     for row in snapshot.items:
-        known = row.finding is not FractureType.UNKNOWN
-        telling = headers and {
-            "arm": row.arm,
-            "stratum": row.stratum,
-            "finding": row.finding.value if known else "",
-            "truth": row.finding.is_fracture if known else None,
-            "copied": row.copied,
-            "texts": texts[row.id],
-            "original": narrative(snapshot.originals.get(row.case_id, ""), headers),
-        }
         names = (item_code(row.number), row.code, row.patient or row.code)
-        items[row.id] = ItemRecord(*names, synthetic=row.synthetic, **(telling or {}))
+        if headers is None:
+            items[row.id] = ItemRecord(*names, synthetic=row.synthetic)
+            continue
+        known = row.finding is not FractureType.UNKNOWN
+        items[row.id] = ItemRecord(
+            *names,
+            arm=row.arm,
+            stratum=row.stratum,
+            finding=row.finding.value if known else "",
+            truth=row.finding.is_fracture if known else None,
+            copied=row.copied,
+            synthetic=row.synthetic,
+            texts=texts[row.id],
+            original=narrative(snapshot.originals.get(row.case_id, ""), headers),
+        )
     return items
 
 

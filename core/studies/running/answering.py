@@ -87,7 +87,7 @@ def _store(visit: Visit, task: TaskRow, answers: Mapping[str, Value]) -> None:
     submission = visit.connection.scalar(
         _ADD_SUBMISSION, about | {"task_id": task.id, "revision": task.revision}
     )
-    ids = dict(visit.ask(_QUESTION_IDS).all())
+    ids = dict(map(tuple, visit.ask(_QUESTION_IDS)))
     rows = [
         {"submission_id": submission, "question_id": ids[key], "text": None, "number": None}
         | {"text" if isinstance(value, str) else "number": value}

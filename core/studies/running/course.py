@@ -113,7 +113,7 @@ def _item_screen(visit: Visit, task: TaskRow) -> Screen:
 
 def _ahead(visit: Visit) -> Ahead | None:
     following = slots.in_hand_and_following(visit, claiming=True)[1]
-    return following and Ahead(following.ticket, films_of(visit.session, following.item))
+    return Ahead(following.ticket, films_of(visit.session, following.item)) if following else None
 
 
 def _after_the_items(visit: Visit) -> Screen:

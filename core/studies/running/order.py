@@ -22,12 +22,12 @@ class Order(NamedTuple):
     deck: tuple[str, ...]  # the arms, or the strata, in their planned shares
 
     def groups_due(self, had: Mapping[str, int]) -> tuple[str, ...]:
-        left, due = Counter(had), {}
+        left, due = Counter(had), []
         for group in self.deck:
             left[group] -= 1
             if left[group] < 0:
-                due[group] = None
-        return tuple(due | {RANDOM: None})  # random cases fill in for a stratum that has run out
+                due.append(group)
+        return tuple(dict.fromkeys([*due, RANDOM]))  # random cases fill in for a stratum that has run out
 
 
 def order_of(visit: Visit) -> Order:

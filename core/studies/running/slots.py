@@ -127,7 +127,7 @@ def _claim_one(visit: Visit, position: int) -> TaskRow | None:
     """Writers take turns, so what is free stays so; the constraints only stand guard."""
     terms, order = Terms.of(visit), order_of(visit)
     has_shares = order.deck and not terms.is_labelling
-    due = order.groups_due(dict(visit.ask(groups_had(terms)).all())) if has_shares else ()
+    due = order.groups_due(dict(map(tuple, visit.ask(groups_had(terms))))) if has_shares else ()
     if (row := visit.ask(best_item(terms, due), step=order.step, shift=order.shift).first()) is None:
         return None
     item = ItemRow(*row)

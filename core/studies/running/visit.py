@@ -109,7 +109,7 @@ class Visit:
         """Through the ORM, for what is seldom needed."""
         return self.session.get_one(Study, self.holder.study_id)
 
-    def ask(self, query: Executable, **values: Any) -> Result[Any]:
+    def ask(self, query: Executable, **values: Any) -> Result[*tuple[Any, ...]]:
         """PARTICIPANT and STUDY stand for the holder's."""
         own = {PARTICIPANT.key: self.holder.id, STUDY.key: self.holder.study_id}
         return self.connection.execute(query, own | values)
