@@ -43,8 +43,7 @@ def current_task(visit: Visit) -> TaskRow | None:
     """The task in hand, after claiming new ones if there is none."""
     task = visit.first_task(_FIRST_WAITING)
     if task and (task.slot is None or _is_taken_back(visit, task)):
-        dropped = [doubtful.id for doubtful in visit.tasks(_WAITING) if not keeps(visit, doubtful)]
-        visit.connection.execute(delete(Task).where(Task.id.in_(dropped)))
+        _drop_what_is_gone(visit)
         task = visit.first_task(_FIRST_WAITING)
     return task or _claim(visit)
 
@@ -93,6 +92,17 @@ def add_task(visit: Visit, item: ItemRow, position: int, **columns: Any) -> Task
     return TaskRow(**visit.connection.execute(_ADD_TASK, own | place | columns).mappings().one(), item=item)
 
 
+def _drop_what_is_gone(visit: Visit) -> None:
+    """The rest move up, as an attention check belongs to a position, and a gap would lose it."""
+    waiting = visit.tasks(_WAITING)
+    places = [{"position": task.position, "expected": task.expected} for task in waiting]
+    for task in waiting:
+        if keeps(visit, task):
+            visit.change(task, **places.pop(0))
+        else:
+            visit.connection.execute(delete(Task).filter_by(id=task.id))
+
+
 def _is_taken_back(visit: Visit, task: TaskRow) -> bool:
     return visit.holder.by_open_link and not task.item.approved
 
@@ -117,7 +127,7 @@ def _claim_one(visit: Visit, position: int) -> TaskRow | None:
     """Writers take turns, so what is free stays so; the constraints only stand guard."""
     terms, order = Terms.of(visit), order_of(visit)
     has_shares = order.deck and not terms.is_labelling
-    due = order.groups_due(dict(visit.ask(groups_had(terms)).all())) if has_shares else ()
+    due = order.groups_due(dict(map(tuple, visit.ask(groups_had(terms))))) if has_shares else ()
     if (row := visit.ask(best_item(terms, due), step=order.step, shift=order.shift).first()) is None:
         return None
     item = ItemRow(*row)
