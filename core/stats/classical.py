@@ -72,11 +72,13 @@ def spearman(x: ArrayLike, y: ArrayLike, clusters: ArrayLike) -> Estimate:
     if len(x) < 3:
         return Estimate(len(x), reason="there are fewer than three pairs of ratings")
     x_codes, y_codes, raters = codes(x), codes(y), codes(clusters)
-
-    rank_x, rank_y = _ranker(x_codes), _ranker(y_codes)
+    # Short scales have few distinct pairs of values, however many ratings there are.
+    _, firsts, pairs = np.unique(x_codes * count(y_codes) + y_codes, return_index=True, return_inverse=True)
+    by_pair = csr_array((np.ones(len(x)), (pairs, raters)))
+    rank_x, rank_y = _ranker(x_codes[firsts]), _ranker(y_codes[firsts])
 
     def correlation(times: NDArray[Any]) -> Floats:
-        weights = times[raters].astype(float)
+        weights = by_pair @ times.astype(float)
         x_ranks, y_ranks = rank_x(weights), rank_y(weights)
         scale = np.sqrt((weights * x_ranks**2).sum(axis=0) * (weights * y_ranks**2).sum(axis=0))
         return ratio((weights * x_ranks * y_ranks).sum(axis=0), scale, scale > 0)

@@ -1,7 +1,6 @@
 """A protocol's settings as widgets."""
 
 import secrets
-from copy import deepcopy
 from typing import Any
 
 import streamlit as st
@@ -9,6 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from core.intake.outside_texts import outside_systems
 from core.studies.protocol import MODEL, ORIGINAL, Design, Formatting, Layout, Method
+from core.studies.stored import protocol_of
 from core.workspace import open_workspace
 from db import Study
 from domain.findings import Language
@@ -34,7 +34,7 @@ QUESTION_LISTS = {"questions": "About each item", "background": "Beforehand", "f
 class ProtocolForm:
     def __init__(self, study: Study) -> None:
         self.study_id, self.saved, self.edition = study.id, str(study.protocol), secrets.token_hex(4)
-        self._fields = Fields(deepcopy(study.protocol), self.edition)
+        self._fields = Fields(protocol_of(study).model_dump(mode="json"), self.edition)
 
     def draw(self) -> tuple[dict[str, Any], DeltaGenerator]:
         """Returns the settings as they now stand, and the place beneath the arms."""

@@ -20,6 +20,7 @@ OWN_SETTINGS = {
     QuestionKind.LIKERT: ("points", "low", "high"),
     QuestionKind.CONFIDENCE: ("low", "high"),
     QuestionKind.CHOICE: ("options",),
+    QuestionKind.NUMBER: ("signed",),
 }
 KEYED = " = "
 USUAL_POINTS = 7
@@ -31,6 +32,7 @@ NEW_QUESTION: dict[str, Any] = {
     "low": "",
     "high": "",
     "options": {},
+    "signed": False,
     "required": True,
 }
 
@@ -49,6 +51,8 @@ def question_fields(question: Fields, first_line: DeltaGenerator) -> None:
                 question.number("points", "Points", width=80)
             question.text("low", "The lowest means")
             question.text("high", "The highest means")
+    if values["kind"] == QuestionKind.NUMBER:
+        question.toggle("signed", "May be negative")
     if values["kind"] == QuestionKind.CHOICE:
         values["options"] = _options(question)
 
