@@ -11,6 +11,7 @@ from pydicom import Dataset
 from pydicom.datadict import dictionary_VR, keyword_dict
 
 from core.imaging.elements import day, number, text, texts
+from domain.ages import age_on
 
 # The allow-list, with the name that each field gets. It covers Badgeley's header covariates.
 TEXT_FIELDS = {
@@ -119,12 +120,10 @@ def _mentions(dataset: Dataset, depth: int = 0) -> Iterator[tuple[str, str]]:
 
 
 def _age(dataset: Dataset, examined_on: date | None) -> int | None:
-    if stated := re.fullmatch(r"(\d{1,3})([DWMY]?)", text(dataset, "PatientAge")):
+    """A baby's age is in days, weeks or months; 000Y is what an anonymiser leaves."""
+    if stated := re.fullmatch(r"(?!0+Y?$)(\d{1,3})([DWMY]?)", text(dataset, "PatientAge")):
         return int(stated[1]) // AGE_UNITS_A_YEAR[stated[2] or "Y"]
-    born = day(dataset, "PatientBirthDate")
-    if born is None or examined_on is None or born > examined_on:
-        return None
-    return examined_on.year - born.year - ((examined_on.month, examined_on.day) < (born.month, born.day))
+    return age_on(examined_on, day(dataset, "PatientBirthDate"))
 
 
 def _words(value: str) -> set[str]:

@@ -6,6 +6,7 @@ from datetime import date, datetime, time
 from functools import cached_property
 
 from core.tables import Table, dates, has_date, shown_order, times
+from domain.ages import age_on, is_placeholder
 from domain.dates import DateOrder
 
 # Each step's column of times, and the column that has its day if that one does not.
@@ -21,7 +22,6 @@ INTERVALS = {
     "reading_minutes": ("acquisition_time", "reading_time"),
     "signing_minutes": ("acquisition_time", "signing_time"),
 }
-PLACEHOLDER_YEAR = 1900  # and before: what Excel and databases write for "no date"
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Step:
 
     def moments(self) -> list[datetime | None]:
         return [
-            datetime.combine(day, clock) if day and clock and day.year > PLACEHOLDER_YEAR else None
+            datetime.combine(day, clock) if day and clock and not is_placeholder(day) else None
             for day, clock in zip(self.days, self.clocks, strict=True)
         ]
 
@@ -53,7 +53,7 @@ class Timeline:
         }
         found["hour"] = [clock.hour if clock else None for clock in self._steps["acquisition_time"].clocks]
         if self._columns.keys() & {"age", "birth_date"} == {"birth_date"} and any(self.examination_days):
-            found["age"] = list(map(_age, self.examination_days, self._days(self._columns["birth_date"])))
+            found["age"] = list(map(age_on, self.examination_days, self._days(self._columns["birth_date"])))
         return {name: values for name, values in found.items() if any(value is not None for value in values)}
 
     def unused_columns(self) -> list[str]:
@@ -93,9 +93,3 @@ def _minutes(start: datetime | None, end: datetime | None) -> float | None:
     if not (start.tzinfo and end.tzinfo):
         start, end = start.replace(tzinfo=None), end.replace(tzinfo=None)
     return round((end - start).total_seconds() / 60, 1) if start <= end else None
-
-
-def _age(day: date | None, born: date | None) -> int | None:
-    if day is None or born is None or born > day or born.year <= PLACEHOLDER_YEAR:
-        return None
-    return day.year - born.year - ((day.month, day.day) < (born.month, born.day))

@@ -158,3 +158,13 @@ def test_no_identifier_reaches_the_workspace(workspace, source):
             23,
             8,
         )
+
+
+@pytest.mark.parametrize(
+    ("stated", "born", "age"),
+    [("", "19000101", None), ("000Y", "", None), ("000Y", "19400601", 79), ("003M", "", 0)],
+)
+def test_an_anonymisers_placeholder_gives_no_age(workspace, source, stated, born, age):
+    film = dicom(source / "IM1", PatientAge=stated, PatientBirthDate=born, StudyDate="20200102")
+    run_import(workspace, [film])
+    assert next(list_cases(workspace))["covariates"].get("age") == age
