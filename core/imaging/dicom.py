@@ -114,7 +114,9 @@ def _check_is_whole(dataset: Dataset, data: bytes, frames: int) -> None:
         if len(pixel_data) < get_expected_length(dataset):
             raise CoxaError(CUT_SHORT)
     elif syntax != uid.RLELossless:
-        ends = [frame.rstrip(b"\0")[-16:] for frame in generate_frames(pixel_data, number_of_frames=frames)]
+        # Taking the frames apart copies them, and a lone one ends where the element does.
+        streams = generate_frames(pixel_data, number_of_frames=frames) if frames > 1 else [pixel_data]
+        ends = [stream.rstrip(b"\0")[-16:] for stream in streams]
         if len(ends) < frames or not all(END_OF_IMAGE in end for end in ends):
             raise CoxaError(CUT_SHORT)
 

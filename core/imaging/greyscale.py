@@ -60,7 +60,7 @@ def _levels(stored: NDArray[Any]) -> tuple[NDArray[np.float64], NDArray[Any]]:
         return levels.astype(np.float64), level_of_pixel
     lowest, highest = stored.min(), stored.max()
     # The difference may wrap around in a signed type; read as unsigned it is right again.
-    offsets = (stored - lowest).astype(f"u{stored.dtype.itemsize}", copy=False)
+    offsets = (stored - lowest if lowest else stored).astype(f"u{stored.dtype.itemsize}", copy=False)
     return np.arange(int(lowest), int(highest) + 1, dtype=np.float64), offsets
 
 

@@ -55,7 +55,8 @@ def read_image(file: IO[bytes], size: int) -> bytes:
             "it is not an image (DICOM, PNG, JPEG or TIFF)" if start else "the file is empty"
         )
     check_bytes(size)
-    return start + file.read(size)
+    file.seek(0)
+    return file.read(size)
 
 
 def decode_radiograph(data: bytes) -> Radiograph:
