@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 
-from core.reports.cues import Concept, Cue, ReportLanguage, Role
+from core.reports.cues import Concept, Cue, Hit, ReportLanguage, Role
 from core.reports.phrases import Phrases
 from core.reports.spelling import expand, read_data
 from core.reports.word_lists import Entry, listed_words, make_splitter
@@ -31,6 +31,14 @@ class Lexicon:
     splitter: Splitter
     cues: Phrases[Meanings]
     added: Phrases[Concept] = field(default_factory=Phrases)  # give mentions, and never change the findings
+
+    def hits(self, keys: list[str], start: int, end: int, language: ReportLanguage | None) -> list[Hit]:
+        plain = Role.PLAIN
+        return [
+            Hit(cue.role, cue.value, cue.concept, first, last)
+            for meanings, first, last in self.cues.find(keys, start, end)
+            if (cue := meanings[language]).role is not plain
+        ]
 
     def extended(self, concepts: Iterable[Concept]) -> "Lexicon":
         """This lexicon with more concepts, found by name, synonym and English plural."""

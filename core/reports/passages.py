@@ -1,9 +1,12 @@
 """A report taken apart: sections, sentences and statements, with ConText's mark on every word."""
 
+from bisect import insort
+from collections import deque
 from collections.abc import Set
 from dataclasses import dataclass
 from operator import attrgetter
 
+from core.reports.bare_classes import bare_classes
 from core.reports.context import Marks, mark_scopes
 from core.reports.cues import TRIGGERS, Hit, ReportLanguage, Role
 from core.reports.lexicon import Lexicon
@@ -59,14 +62,12 @@ def parse(text: str, sections: list[Section], lexicon: Lexicon) -> Parse:
     for section in sections:
         lexicon.splitter.add(words, text, section.start, section.end, width)
         bounds.append(len(words.keys))
-    language, plain = words.language, Role.PLAIN
+    language, classes = words.language, deque(bare_classes(words, lexicon))
     parsed = Parse(words, language, [None] * len(words.keys), {}, [], [])
     for section, start, end in zip(sections, bounds, bounds[1:], strict=False):
-        hits = [
-            Hit(cue.role, cue.value, cue.concept, first, last)
-            for meanings, first, last in lexicon.cues.find(words.keys, start, end)
-            if (cue := meanings[language]).role is not plain
-        ]
+        hits = lexicon.hits(words.keys, start, end, language)
+        while classes and classes[0].start < end:
+            insort(hits, classes.popleft(), key=attrgetter("start"))
         roles = set(map(_role, hits))
         has_triggers, is_narrative = not TRIGGERS.isdisjoint(roles), section.kind in NARRATIVE
         divided = sentences(hits, start, end) if has_triggers or is_narrative else []

@@ -5,8 +5,8 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from core.reports.cues import ReportLanguage
-from core.reports.sections import NARRATIVE, Section, SectionKind
-from domain.findings import Findings
+from core.reports.sections import Section, SectionKind, narrative_of
+from domain.findings import Findings, Statement
 
 FINDING_NAMES = ("fracture", "side", "displaced", "grade", "arthrosis")
 
@@ -45,6 +45,9 @@ class Reading:
     evidence: dict[str, tuple[Span, ...]]  # for each of FINDING_NAMES; empty where nothing is stated
 
     @property
+    def statement(self) -> Statement:
+        return Statement(self.findings, self.grade, self.uncertain)
+
+    @property
     def narrative(self) -> str:
-        """The findings and the conclusion, without their headers."""
-        return "\n".join(self.text[each.start : each.end] for each in self.sections if each.kind in NARRATIVE)
+        return narrative_of(self.text, self.sections)

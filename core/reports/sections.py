@@ -1,6 +1,7 @@
 """A report's history, findings and conclusion."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -25,6 +26,7 @@ __all__ = [
     "fell_through",
     "load_headers",
     "narrative",
+    "narrative_of",
     "plain_text",
     "split_sections",
 ]
@@ -80,11 +82,15 @@ def split_sections(text: str, headers: Headers | None = None) -> list[Section]:
     ]
 
 
-def narrative(report: str, headers: Headers | None = None) -> str:
+def narrative_of(text: str, sections: Iterable[Section]) -> str:
     """The findings and the conclusion, without their headers."""
-    text = plain_text(report)
-    sections = split_sections(text, headers)
     return "\n".join(text[each.start : each.end] for each in sections if each.kind in NARRATIVE)
+
+
+def narrative(report: str, headers: Headers | None = None) -> str:
+    """Of a report that need not be read any further."""
+    text = plain_text(report)
+    return narrative_of(text, split_sections(text, headers))
 
 
 def fell_through(report: str, headers: Headers | None = None) -> FallThrough | None:
