@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from sqlalchemy import insert, inspect, select
+from sqlalchemy import insert, inspect
 from sqlalchemy.orm import ONETOMANY, InstrumentedAttribute, Session
 
 from core.intake.outcome import ImportOutcome
@@ -13,7 +13,6 @@ from core.intake.register import Key, Register
 from core.pseudonyms import Pseudonyms
 from core.workspace import Workspace
 from db import Case, Patient
-from domain.records import IdentifierKind
 
 
 @contextmanager
@@ -21,10 +20,10 @@ def registering(
     workspace: Workspace, keys: list[Key], patient_ids: list[str], outcome: ImportOutcome
 ) -> Iterator[Register]:
     with workspace.write() as session:
-        register = _BulkRegister(session, _Remembering(workspace.pseudonyms.key), keys, patient_ids)
+        register = Register(session, _Remembering(workspace.pseudonyms.key), keys, patient_ids)
         yield register
         session.flush()
-        _insert_cases(session, [case for case in register.held_back if case not in session])
+        _insert_cases(session, register.held_back)
     outcome.new_cases += register.cases_added
 
 
@@ -38,34 +37,6 @@ class _Remembering(Pseudonyms):
         return self.known.get((kind, value)) or self.known.setdefault(
             (kind, value), super().digest(kind, value)
         )
-
-
-class _BulkRegister(Register):
-    def __init__(
-        self, session: Session, pseudonyms: Pseudonyms, keys: list[Key], patient_ids: list[str]
-    ) -> None:
-        super().__init__(session, pseudonyms, keys, patient_ids)
-        self.held_back: list[Case] = []
-        likely = {
-            pseudonyms.code("case", f"{key.digest}/0")
-            for key in keys
-            if key.kind is not IdentifierKind.AWAITED_FILE
-        }
-        self._free = likely - set(session.scalars(select(Case.code).where(Case.code.in_(likely))))
-
-    def _is_taken(self, code: str) -> bool:
-        return code in self._new_codes if code in self._free else super()._is_taken(code)
-
-    def create(self, seed: Key) -> Case:
-        self.held_back.append(case := super().create(seed))
-        self.session.expunge(case)
-        return case
-
-    def absorb(self, target: Case, other: Case) -> None:
-        """Moving rows between cases is left to the ORM."""
-        self.session.add_all(self.held_back)
-        self.held_back.clear()
-        super().absorb(target, other)
 
 
 def _insert_cases(session: Session, cases: list[Case]) -> None:

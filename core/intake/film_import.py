@@ -31,12 +31,8 @@ class FilmImport:
         outcome: ImportOutcome,
     ) -> None:
         """`listed` has the bare names of the files that a table speaks of."""
-        self._workspace, self._annotations, self._listed, self._outcome = (
-            workspace,
-            annotations,
-            listed,
-            outcome,
-        )
+        self._workspace, self._outcome = workspace, outcome
+        self._annotations, self._listed = annotations, listed
         self.filed: dict[Source, str] = {}  # each with its case's code
         self.reports: list[tuple[str, StructuredReport]] = []
         self._unfiled: set[str] = set()  # digests of pixels that are stored and have no row yet

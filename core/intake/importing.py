@@ -1,6 +1,8 @@
 """An import from start to end. It commits in small batches, so it can be stopped and run again."""
 
-from collections.abc import Iterable, Sequence
+import gc
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,12 +16,15 @@ from core.intake.reports import report_entries
 from core.intake.row_import import RowImport
 from core.intake.sources import Source, find_sources
 from core.intake.unmatched import films_without_row
+from core.reading.ahead import ReadingAhead
 from core.reading.labelling import label_from_reports
 from core.reading.site import site_headers
 from core.workspace import Workspace
 from domain.intake import PacsQuery
 from domain.progress import Progress, silent
 from domain.records import IdentifierKind
+
+OBJECTS_A_COLLECTION = 100_000
 
 
 def run_import(
@@ -51,16 +56,17 @@ def run_import(
         films = FilmImport(workspace, annotations, listed, outcome)
         films.run([*sources, *(_from_pacs(pacs, rows, outcome, progress) if pacs else ())], progress)
 
-    # The table comes last, and so has the last word.
-    joining = RowImport(workspace, set(films.filed.values()), outcome, progress)
-    joining.join([each.entry for source, each in annotations.items() if source in films.filed])
-    joining.join(list(report_entries(workspace, films.reports, outcome)), are_rows=False)
-    joining.join(rows)
-    outcome.unmatched = [
-        *joining.waiting.values(),
-        *films_without_row(workspace, films.filed, joining.joined, had_table=table is not None),
-    ]
-    outcome.readings = dict(label_from_reports(workspace, progress, joining.reading.finish()))
+    with ReadingAhead(workspace.folder) as ahead, _collecting_seldom():
+        # The table comes last, and so has the last word.
+        joining = RowImport(workspace, set(films.filed.values()), outcome, progress, ahead)
+        joining.join([each.entry for source, each in annotations.items() if source in films.filed])
+        joining.join(list(report_entries(workspace, films.reports, outcome)), are_rows=False)
+        joining.join(rows)
+        outcome.unmatched = [
+            *joining.waiting.values(),
+            *films_without_row(workspace, films.filed, joining.joined, had_table=table is not None),
+        ]
+        outcome.readings = dict(label_from_reports(workspace, progress, ahead))
     outcome.new_cases = max(0, outcome.new_cases)  # a late table can leave fewer cases than there were
     workspace.forget_deleted()  # a report may have lost a name
     return outcome
@@ -70,6 +76,17 @@ def completed_by_table(query: PacsQuery, rows: Iterable[Entry]) -> PacsQuery:
     """An empty query asks for the table's own accession numbers."""
     numbers = filter(None, (entry.keys.get(IdentifierKind.ACCESSION) for entry in rows))
     return replace(query, accession_numbers=tuple(numbers)) if query == PacsQuery() else query
+
+
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """A batch's objects live until it is stored, and Python would search them for garbage again and again."""
+    usual = gc.get_threshold()
+    gc.set_threshold(OBJECTS_A_COLLECTION)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def _from_pacs(

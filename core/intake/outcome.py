@@ -24,9 +24,8 @@ class Unmatched:
     case: str
     lacks: Literal["films", "row"]
     line: int | None = None
-    source: str = field(
-        default="", compare=False
-    )  # it may name the patient, so it is never stored or printed
+    # It may name the patient, so it is never stored or printed.
+    source: str = field(default="", compare=False)
 
     @property
     def cause(self) -> str:
@@ -53,9 +52,8 @@ class ImportOutcome:
     remarks: list[str] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     unmatched: list[Unmatched] = field(default_factory=list)
-    other_studies: set[str] = field(
-        default_factory=set, repr=False
-    )  # UIDs of skipped CT studies and the like
+    # The UIDs of skipped CT studies and the like.
+    other_studies: set[str] = field(default_factory=set, repr=False)
 
     def skip(self, kind: str, imaged_study: str = "") -> None:
         self.skipped[kind] = self.skipped.get(kind, 0) + 1

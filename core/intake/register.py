@@ -1,25 +1,24 @@
 """Finding, creating and joining cases by the keyed hashes of what they go by."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from itertools import count
 from typing import Any
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session, selectinload
 
 from core.intake.scrubbing import name_words, scrub_stored_reports, words_to_conceal
 from core.patients import OLDEST_AGE, PATIENT, date_shift, known_patient, move_to_patient, new_patient
 from core.pseudonyms import Pseudonyms
 from db import Case, Identifier, Item, Patient, Submission
+from domain.ages import is_placeholder
 from domain.errors import CoxaError
 from domain.records import IdentifierKind, TextKind
 
 EXAMINATION_KINDS = (IdentifierKind.STUDY_UID, IdentifierKind.ACCESSION, IdentifierKind.CASE_ID)
-# Built once, as it runs for every new case.
-CASE_BY_CODE = select(Case.id).where(Case.code == bindparam("code"))
 
 
 @dataclass(frozen=True)
@@ -36,11 +35,11 @@ class Register:
     """The cases that a batch of films or rows may concern, fetched together within one transaction."""
 
     def __init__(
-        self, session: Session, pseudonyms: Pseudonyms, keys: Iterable[Key], patient_ids: Iterable[str]
+        self, session: Session, pseudonyms: Pseudonyms, keys: Sequence[Key], patient_ids: Iterable[str]
     ) -> None:
         self.session, self.pseudonyms = session, pseudonyms
         self.cases_added = 0
-        self._new_codes: set[str] = set()
+        self.held_back: list[Case] = []  # new, and left out of the session to be inserted together
         session.autoflush = False
         known = select(Identifier.case_id).where(Identifier.digest.in_({key.digest for key in keys}))
         related = (Case.identifiers, Case.films, Case.texts, Case.labels, Case.patient)
@@ -53,6 +52,9 @@ class Register:
         digests = {pseudonyms.digest(PATIENT, patient_id) for patient_id in patient_ids}
         patients = session.scalars(select(Patient).where(Patient.digest.in_(digests)))
         self._patients = {patient.digest: patient for patient in patients}
+        likely = {self._code(key, 0) for key in keys if key.kind is not IdentifierKind.AWAITED_FILE}
+        taken = set(session.scalars(select(Case.code).where(Case.code.in_(likely))))
+        self._is_taken = {code: code in taken for code in likely}
 
     def find(self, key: Key) -> list[Case]:
         return list(self._cases[key.digest])
@@ -61,11 +63,10 @@ class Register:
         return next((case for key in keys for case in self._cases[key.digest]), None)
 
     def create(self, seed: Key) -> Case:
-        codes = (self.pseudonyms.code("case", f"{seed.digest}/{attempt}") for attempt in count())
-        code = next(code for code in codes if not self._is_taken(code))
-        case = Case(code=code, synthetic=False, covariates={}, identifiers=[], films=[], texts=[], labels=[])
-        self.session.add(case)
-        self._new_codes.add(code)
+        codes = (self._code(seed, attempt) for attempt in count())
+        case = Case(code=next(filter(self._is_free, codes)), synthetic=False, covariates={})
+        self._is_taken[case.code] = True
+        self.held_back.append(case)
         self.cases_added += 1
         return case
 
@@ -99,7 +100,7 @@ class Register:
 
     def describe(self, case: Case, examined_on: date | None, covariates: Mapping[str, Any]) -> None:
         case.covariates = case.covariates | pooled(covariates)
-        if examined_on and examined_on.year > 1900:  # earlier dates are placeholders
+        if examined_on and not is_placeholder(examined_on):
             case.shifted_date = examined_on + date_shift(case, self.pseudonyms)
             case.covariates = case.covariates | {"year": examined_on.year}
 
@@ -120,6 +121,8 @@ class Register:
 
     def absorb(self, target: Case, other: Case) -> None:
         """Moves the films of a case that turns out to be part of another, and removes that case."""
+        self.session.add_all(self.held_back)  # moving rows between cases is left to the ORM
+        self.held_back.clear()
         keys = keys_of(other)
         self.detach(other, keys)
         self.attach(target, keys)
@@ -138,8 +141,13 @@ class Register:
         self.session.delete(other)
         self.cases_added -= 1
 
-    def _is_taken(self, code: str) -> bool:
-        return code in self._new_codes or bool(self.session.connection().scalar(CASE_BY_CODE, {"code": code}))
+    def _code(self, seed: Key, attempt: int) -> str:
+        return self.pseudonyms.code("case", f"{seed.digest}/{attempt}")
+
+    def _is_free(self, code: str) -> bool:
+        if code not in self._is_taken:
+            self._is_taken[code] = self.session.scalar(select(Case.id).filter_by(code=code)) is not None
+        return not self._is_taken[code]
 
 
 def keys_of(case: Case) -> list[Key]:

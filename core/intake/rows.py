@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence, Set
+from functools import lru_cache, partial
 from itertools import combinations
 
 from core.intake.entries import Entry
@@ -14,10 +15,13 @@ from db import Case
 from domain.errors import CoxaError
 from domain.records import IdentifierKind
 
+REMEMBERED_KEYS = 2048  # a row is asked for its own several times in its batch
+
 
 class Joiner:
     def __init__(self, pseudonyms: Pseudonyms, entries: Sequence[Entry], just_imported: Set[str]) -> None:
         self._pseudonyms = pseudonyms
+        self._key = lru_cache(REMEMBERED_KEYS)(partial(Key.of, pseudonyms))
         self._just_imported = just_imported  # codes of the cases whose files came with this table
         files = {stated_name(file) for entry in entries for file in entry.files}
         self._name_uses = Counter(map(bare_name, files))
@@ -61,19 +65,19 @@ class Joiner:
             return case
         if not entry.once:
             record(register, case, entry, outcome)
-        elif (once := Key.of(self._pseudonyms, IdentifierKind.CONTENT, entry.once)) not in keys_of(case):
+        elif (once := self._key(IdentifierKind.CONTENT, entry.once)) not in keys_of(case):
             register.attach(case, [once])
             record(register, case, entry, outcome)
         return case
 
     def _examination_keys(self, entry: Entry) -> list[Key]:
-        return [Key.of(self._pseudonyms, kind, value) for kind, value in entry.keys.items()]
+        return [self._key(kind, value) for kind, value in entry.keys.items()]
 
     def _file_keys(self, file: str, kind: IdentifierKind) -> list[Key]:
         names = [stated_name(file)]
         if "/" in names[0] and self._name_uses[bare_name(file)] == 1:
             names.append(ANY_FOLDER + bare_name(file))
-        return [Key.of(self._pseudonyms, kind, name) for name in names]
+        return [self._key(kind, name) for name in names]
 
     def _holder(self, register: Register, entry: Entry, file: str, found: list[Case | None]) -> Case | None:
         for kind in (IdentifierKind.FILE, IdentifierKind.AWAITED_FILE):

@@ -10,9 +10,10 @@ from pydantic import BaseModel
 from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 
-from core.reading.labelling import as_columns, relabel
+from core.reading.columns import as_columns
+from core.reading.labelling import newest_checks, relabel
 from core.reading.listing import visible_reports
-from core.reading.site import reader_version, site_headers
+from core.reading.site import site_version
 from core.stats import Estimate, proportion
 from core.workspace import Workspace
 from db import Case, ReadingCheck, Setting, StoredReading, Text
@@ -80,7 +81,7 @@ def draw_sample(workspace: Workspace, person: Person, size: int) -> None:
         stored = session.scalars(select(StoredReading).where(StoredReading.text_id.in_(chosen)))
         read = {reading.text_id: reading.statement for reading in stored}
         drawn = Drawn(
-            reader=_version(workspace),
+            reader=site_version(workspace.folder),
             drawn_from=len(reports),
             readings={each: read[each] for each in chosen},
         )
@@ -98,8 +99,7 @@ def current_sample(workspace: Workspace, person: Person) -> Sample | None:
             Text.id.in_(drawn.readings)
         )
         patient_of: dict[int, int] = dict(session.execute(present).all())
-        checks = select(ReadingCheck).where(ReadingCheck.text_id.in_(patient_of)).order_by(ReadingCheck.id)
-        newest = {check.text_id: check.statement for check in session.scalars(checks)}
+        newest = {text_id: check.statement for text_id, check in newest_checks(session, patient_of).items()}
     order = [text_id for text_id in drawn.readings if text_id in patient_of]
     done = list(takewhile(newest.__contains__, order))
     return Sample(
@@ -107,7 +107,7 @@ def current_sample(workspace: Workspace, person: Person) -> Sample | None:
         drawn_from=drawn.drawn_from,
         checked=len(done),
         next_report=next(iter(order[len(done) :]), None),
-        is_dated=(drawn.reader, drawn.drawn_from) != (_version(workspace), reports),
+        is_dated=(drawn.reader, drawn.drawn_from) != (site_version(workspace.folder), reports),
         accuracy=_accuracy(
             [(drawn.readings[each], newest[each]) for each in done], [patient_of[each] for each in done]
         ),
@@ -117,10 +117,6 @@ def current_sample(workspace: Workspace, person: Person) -> Sample | None:
 def _population(session: Session, person: Person) -> Select[int]:
     real = visible_reports(person).where(~Case.synthetic)
     return real if session.scalar(real.limit(1)) else visible_reports(person)
-
-
-def _version(workspace: Workspace) -> str:
-    return reader_version(site_headers(workspace.folder))
 
 
 def _accuracy(pairs: Sequence[Pair], patients: Sequence[int]) -> dict[str, Estimate]:

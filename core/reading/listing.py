@@ -8,7 +8,7 @@ from enum import StrEnum
 from sqlalchemy import ColumnElement, ScalarSelect, Select, and_, func, or_, select, true
 
 from core.labels import best_label
-from core.reading.labelling import current_reports
+from core.reading.labelling import current_reports, newest_checks
 from core.reading.site import read_stored, site_headers, site_reader
 from core.reports.headers import header_key
 from core.reports.reader import Reading
@@ -77,8 +77,7 @@ def list_reports(
         offset = PAGE_SIZE * min(page, max(0, total - 1) // PAGE_SIZE)
         on_page = chosen.add_columns(Case.code, Text.body, StoredReading).order_by(Case.code)
         rows = session.execute(on_page.offset(offset).limit(PAGE_SIZE)).all()
-        checks = select(ReadingCheck).where(ReadingCheck.text_id.in_([row[0] for row in rows]))
-        newest = {check.text_id: check for check in session.scalars(checks.order_by(ReadingCheck.id))}
+        newest = newest_checks(session, [row[0] for row in rows])
     lines = [
         Line(
             code,

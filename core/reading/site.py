@@ -41,6 +41,10 @@ def reader_version(headers: Headers) -> str:
     return hashlib.sha256(_own_rules() + repr(sorted(headers.kinds.items())).encode()).hexdigest()[:12]
 
 
+def site_version(folder: Path) -> str:
+    return reader_version(site_headers(folder))
+
+
 def read_stored(reader: Reader, report: str) -> Reading:
     """One that is too long to read says nothing, and must not stop the others."""
     return reader.read(report if len(report) <= MAX_CHARACTERS else "")

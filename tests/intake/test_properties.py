@@ -4,27 +4,18 @@ import io
 import json
 import os
 import struct
-import tempfile
-from contextlib import contextmanager
 from datetime import datetime, timedelta
-from pathlib import Path
-from shutil import copytree
 
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydicom import dcmread
 from pydicom.datadict import dictionary_VR
 from pydicom.tag import Tag
-from sqlalchemy import select
 
 from core.case_list import list_cases
 from core.export import Sheet, to_xlsx
-from core.film_store import has_files
 from core.intake import run_import
 from core.intake.columns import CASE_TABLE_FIELDS
-from core.workspace import Workspace
-from db import Case
 from domain.errors import CoxaError
 from tests.intake.support import structured_report, zipped
 from tests.support import dataset, dicom, noise, save, table
@@ -70,34 +61,6 @@ KEYWORDS = [
     *("Rows", "PixelSpacing", "BitsStored", "PixelRepresentation", "PhotometricInterpretation"),
     *("WindowCenter", "WindowWidth", "RescaleSlope", "RescaleIntercept", "VOILUTFunction"),
 ]
-
-
-@pytest.fixture
-def fresh(workspace, tmp_path):
-    """Copies of one empty workspace, which are quicker than making each."""
-    workspace.engine.dispose()
-
-    @contextmanager
-    def copy():
-        with tempfile.TemporaryDirectory(dir=tmp_path) as folder:
-            opened = Workspace(copytree(workspace.folder, Path(folder, "workspace")))
-            yield opened
-            check_cases_are_whole(opened)
-            opened.engine.dispose()
-
-    return copy
-
-
-def check_cases_are_whole(workspace):
-    with workspace.read() as session:
-        cases = session.scalars(select(Case)).all()
-        digests = {film.digest for case in cases for film in case.films}
-        assert all(case.identifiers for case in cases)
-        assert all(has_files(workspace, digest) for digest in digests)
-        assert {path.stem for path in workspace.folder.glob("pixels/*/*")} == digests
-        json.dumps(
-            [[case.covariates, *(film.header for film in case.films)] for case in cases], allow_nan=False
-        )
 
 
 @settings(max_examples=4 * EXAMPLES)

@@ -1,18 +1,12 @@
-import tempfile
-from concurrent.futures import wait
 from itertools import pairwise
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.case_list import list_cases
-from core.intake import TableOptions, reading_ahead, run_import
+from core.intake import TableOptions, run_import
 from core.jobs import stage_uploads
-from core.reading.labelling import read_columns
-from core.reading.site import site_reader
-from core.workspace import Workspace
 from domain.errors import CoxaError
 from tests.intake.support import summary
 from tests.support import dicom, noise, png, stored_bytes, table
@@ -20,7 +14,7 @@ from tests.support import dicom, noise, png, stored_bytes, table
 
 @settings(max_examples=40)
 @given(st.permutations(range(6)), st.sets(st.integers(1, 5)))
-def test_rows_and_films_find_each_other_in_any_order(tmp_path, order, breaks):
+def test_rows_and_films_find_each_other_in_any_order(fresh, tmp_path, order, breaks):
     parts = [
         dicom(tmp_path / "1.dcm", noise(1), AccessionNumber="00101", StudyInstanceUID="1.1"),
         dicom(tmp_path / "2.dcm", noise(2), AccessionNumber="00101", StudyInstanceUID="1.1"),
@@ -37,15 +31,13 @@ def test_rows_and_films_find_each_other_in_any_order(tmp_path, order, breaks):
             ["A4", "", "", "no films"],
         ),
     ]
-    with tempfile.TemporaryDirectory() as folder:
-        workspace = Workspace(Path(folder))
+    with fresh() as workspace:
         edges = [0, *sorted(breaks), 6]
         for start, stop in pairwise(edges):
             given_now = order[start:stop]
             films = [parts[index] for index in given_now if index < 5]
             assert run_import(workspace, films, parts[5] if 5 in given_now else None).problems == []
         assert summary(workspace) == [("by accession", 2), ("by file", 2), ("by study", 1), ("no films", 0)]
-        workspace.engine.dispose()
 
 
 def test_folders_tell_files_of_one_name_apart(workspace, source):
@@ -212,17 +204,6 @@ def test_covariates_are_kept_unless_they_could_identify(workspace, source):
         "asa": 3,
         "ward": "West",
     }
-
-
-def test_reports_that_are_read_on_another_core_give_the_same_labels(workspace, source, monkeypatch):
-    monkeypatch.setattr(reading_ahead, "MIN_REPORTS", 2)
-    reports = ["No fracture.", "Collumfractuur links.", "Possible trochanteric fracture."]
-    ahead = reading_ahead.ReadingAhead(workspace.folder)
-    ahead.add(reports)
-    wait(ahead._started)
-    assert ahead.finish() == {each: read_columns(site_reader(workspace.folder), each) for each in reports}
-    outcome = run_import(workspace, table=table(source / "t.csv", ["id", "report"], *enumerate(reports)))
-    assert outcome.readings == {"none": 1, "neck": 1, "uncertain": 1}
 
 
 def test_a_changed_report_is_a_new_version(workspace, source):

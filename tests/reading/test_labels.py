@@ -6,9 +6,12 @@ from sqlalchemy import func, select
 from core.access.accounts import add_user
 from core.case_list import list_cases
 from core.intake import run_import
+from core.intake.deleting import delete_case
 from core.labels import best_label
+from core.reading import ahead
 from core.reading.checks import check_reading, current_sample, draw_sample
-from core.reading.labelling import count_unread, label_from_reports, statement_of
+from core.reading.columns import read_columns
+from core.reading.labelling import count_unread, label_from_reports
 from core.reading.listing import View, list_reports, open_report, unknown_headers
 from core.reading.marking import disagreement, marked
 from core.reading.site import HEADERS, own_headers, set_header, site_reader
@@ -96,7 +99,7 @@ def test_a_correction_counts_until_it_is_undone_or_its_report_is_replaced(worksp
             Statement(Findings(FractureType.NONE, Side.LEFT, True), "Garden IV"),
             ("report", "none", "unknown", None),
         ),
-        (statement_of(read_report(NECK)), ("report", "neck", "left", "Garden IV")),
+        (read_report(NECK).statement, ("report", "neck", "left", "Garden IV")),
         (right_side, ("report", "neck", "right", None)),
     ):
         check_reading(workspace, researcher, 1, statement)
@@ -126,6 +129,27 @@ def test_a_report_that_is_replaced_while_it_is_being_read_leaves_no_stale_label(
     set_header(workspace.folder, "Wat er speelt", SectionKind.HISTORY)
     label_from_reports(workspace, lambda _stage, done, _total: done or bring(NECK))
     assert labels(workspace)[0][:2] == ("report", "neck")
+
+
+def test_a_case_that_is_deleted_while_its_report_is_being_read_stops_nothing(workspace, bring):
+    bring("No fracture.", NECK)
+    set_header(workspace.folder, "Wat er speelt", SectionKind.HISTORY)
+    code = next(case["id"] for case in list_cases(workspace) if case["report"] == NECK)
+    outcomes = label_from_reports(
+        workspace, lambda _stage, done, _total: done or delete_case(workspace, code)
+    )
+    assert (outcomes, count_unread(workspace)) == ({"none": 1}, 0)
+
+
+def test_reports_that_are_read_on_other_cores_give_the_same_readings(workspace, monkeypatch):
+    monkeypatch.setattr(ahead, "MIN_REPORTS", 2)
+    monkeypatch.setattr(ahead, "REPORTS_A_TASK", 2)
+    set_header(workspace.folder, "Wat er speelt", SectionKind.HISTORY)
+    reports = ["No fracture.", NECK, "Possible trochanteric fracture.", ODD_HEADER, "Heupfractuur.", NECK]
+    with ahead.ReadingAhead(workspace.folder) as reading:
+        reading.expect(reports[2::-2])
+        assert list(reading.read(reports)) == read_columns(workspace.folder, reports)
+        assert sum(map(len, reading._tasks.values())) == len(reports)
 
 
 def test_a_reader_that_has_learnt_from_the_sample_is_not_scored_on_it(workspace, bring, researcher):
@@ -167,7 +191,7 @@ def test_the_sample_gives_the_readers_accuracy_and_picking_out_errors_does_not_b
     workspace, bring, researcher
 ):
     bring(*[f"{NECK} Note {number}." for number in range(30)])
-    right, wrong = statement_of(read_report(NECK)), Statement(Findings(FractureType.NECK, Side.RIGHT))
+    right, wrong = read_report(NECK).statement, Statement(Findings(FractureType.NECK, Side.RIGHT))
     draw_sample(workspace, researcher, 100)
     first = current_sample(workspace, researcher).next_report
     check_reading(workspace, researcher, first % 30 + 1, wrong)
