@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from core.screening.lower_case_names import lower_case_names
+from core.screening.name_patterns import GREETING, PARTICLES, SIGN_OFF, WORD
 from core.screening.numbers import REMOVED
 from core.screening.report_words import is_report_word
 
@@ -13,35 +15,20 @@ _TITLE = r"""(?:
         |mevrouw|meneer|de\ heer|collega|kolleg(?:e|in)|frau|herrn?)
     | (?:Mrs?|Ms|MRS)\b\.? | Miss | MR\. | DR\b | Hrn?\.
     )(?:\ ?med\.)?(?:(?<=\.)|\b)"""
-_ROLE = r"""(?:radiologist|radiographer|technologist|technician|resident|registrar|attending|consultant
-    |physician|referrer|clinician|radioloog|laborant|aanvrager|arts|aios|supervisor|radiolog(?:e|in)
-    |befunder|zuweiser|arzt|pati[eë]nt(?:in|naam|enname)?|name|surname|(?:achter|voor)?naam
-    |(?:vor|nach)name|signature|unterschrift|cc)"""
-_SIGN_OFF = rf"""(?i:
-      (?:signed|reported|dictated|verified|authori[sz]ed|approved|reviewed|read|interpreted|transcribed
-        |requested|referred|finali[sz]ed|seen|checked)(?:\ off)?\ by
-    | signed | (?:discussed\ with|(?:communicated|phoned|called)\ to|d/w)
-    | (?:geautoriseerd|verslagen|gedicteerd|ondertekend|beoordeeld|gezien|aangevraagd|gesuperviseerd)\ door
-    | (?:besproken|overlegd?)\ met | door(?:gebeld|gegeven)\ aan | i\.o\.m\.
-    | (?:befundet|freigegeben|diktiert|validiert|signiert)\ (?:von|durch) | gez\.
-    | (?:rücksprache|besprochen)\ mit | {_ROLE}(?=\ ?:))"""
-_GREETING = r"(?i:regards|sincerely|faithfully|groet(?:en)?|hoogachtend|gr(?:ü|ue)(?:ß|ss)en?|mfg|mvg)"
 _OPENING = re.compile(
     rf"\b(?=[^\W\d_]\S)"  # only to turn most places down quickly
-    rf"(?:(?P<sure>{_SURE_TITLE})\ +|{_TITLE}\ *|(?P<sign_off>{_SIGN_OFF})\b\.?\ ?:?[\ \t]*"
-    rf"|{_GREETING}\b[,.]?\s{{1,16}})",
+    rf"(?:(?P<sure>{_SURE_TITLE})\ +|{_TITLE}\ *|(?P<sign_off>{SIGN_OFF})\b\.?\ ?:?[\ \t]*"
+    rf"|{GREETING}\b[,.]?\s{{1,16}})",
     re.VERBOSE,
 )
 _TITLES = re.compile(rf"(?:{_TITLE}\ *){{1,3}}", re.VERBOSE)
-_WORD = r"[^\W\d_]++(?:['\u2019-][^\W\d_]++)*+"
-_PARTICLES = r"(?:(?i:van|von|vom|de[nr]?|te[nr]?|zu|el|al|la|le|di|da|'t|v\.d\.|v\.) ){0,3}"
 _PART = re.compile(
-    rf"(?P<gap>, ?| {{1,2}}|\^|(?<=\.))?(?P<particles>{_PARTICLES})"
-    rf"(?:(?P<initial>[^\W\d_])\.|(?P<word>{_WORD}))"
+    rf"(?P<gap>, ?| {{1,2}}|\^|(?<=\.))?(?P<particles>{PARTICLES})"
+    rf"(?:(?P<initial>[^\W\d_])\.|(?P<word>{WORD}))"
 )
-_CAPITALISED = rf"(?![a-z]){_WORD}\.?"
+_CAPITALISED = rf"(?![a-z]){WORD}\.?"
 _BEFORE_DEGREE = re.compile(
-    rf"(?<![\w'.-]){_CAPITALISED}(?:\ ?{_PARTICLES.replace(' ', '[ ]')}(?<=[ .]){_CAPITALISED}){{1,3}}"
+    rf"(?<![\w'.-]){_CAPITALISED}(?:\ ?{PARTICLES.replace(' ', '[ ]')}(?<=[ .]){_CAPITALISED}){{1,3}}"
     r"(?=,? (?:M\.?D|FRCR|MBBS|MBChB|PhD)\b|, (?i:radiologist|radioloog|radiologe|radiologin|consultant)\b)"
 )
 # A name may stand under its label. So may the next sentence, but that does not end its line so soon.
@@ -58,7 +45,7 @@ MAX_PARTS = 5
 def without_people(report: str) -> tuple[str, list[str]]:
     """With the names that were taken out."""
     kept, names, position = [], [], 0
-    for start, end in sorted(_names(report)):
+    for start, end in sorted([*_names(report), *lower_case_names(report)]):
         if start >= position:
             kept += [report[position:start], REMOVED]
             names.append(report[start:end])

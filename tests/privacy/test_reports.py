@@ -58,6 +58,13 @@ Signed by  <John  Canary>. Hr. <Wagtail>.
 Dictated by: <Smith, John A.> Impression: normal.
 Born <Apr-17-1921>; films of <2021-Mar-12>, <12-03-2021>,<13-03-2021> and <12\u201303\u20132021>.
 Signed <12/03/2021> MM. Films <12/03/2021> x 2. Garden 2 <sept> 2019, Pauwels 3 <March> 2020.
+no fracture.\\nsigned by <john smith>, md
+No fracture. Electronically signed by: <j. van der meer> on <1/2/2021>
+reported by dr <okafor> no fracture. discussed with dr. <patel> regarding management
+geautoriseerd door drs. <p.j. de vries>, radioloog
+met vriendelijke groet,\\n<femke dijkstra-kok>
+befundet von dr. med. <jürgen schäfer>
+radiologist: <ruth wagtail>\\naddendum by <wagtail>
 """.strip().splitlines()
 
 UNTOUCHED = """
@@ -72,6 +79,9 @@ Patient: Fall at home. Read by the resident. With regards to Left hip: normal.
 84-jarige mw. Pijn linker heup. 80-jährige Frau Sturz auf die Hüfte.
 Extension 100-110, Ext. 10-0-120. Woman, 95% stenosis; male 110 degrees.
 Drains in situ. Profound osteopenia. Missed fracture. Marked decrease.
+a fall, as reported by neighbours. verified by fluoroscopy. seen by e.g. physiotherapy.
+Reported by the patient. reported by patient as painful. discussed with dr on call.
+Radiologist: agrees with findings. discussed with orthopaedics. reported by daughter to have fallen.
 """.strip().splitlines()
 
 
