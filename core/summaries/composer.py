@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby, zip_longest
+from operator import attrgetter
 
 from core.reports.reading import Span
 from core.reports.sections import NARRATIVE, SectionKind
@@ -10,12 +12,13 @@ from core.summaries.facts import Certainty, Fact, Link, Sentence
 from core.summaries.glossary import Kind
 from core.summaries.implied_sides import with_sides
 from core.summaries.misleading import would_mislead
+from core.summaries.repeats import Point, with_each_break_once
 from core.summaries.source import Source
 from core.summaries.wording import Wording
 from domain.findings import FractureType, Language
 from domain.summaries import Level
 
-VERSION = "1"
+VERSION = "2"
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,10 @@ def verbatim(sentence: Sentence) -> Line:
 
 def simplified(source: Source, wording: Wording) -> Iterator[tuple[Sentence, list[str]]]:
     """Each sentence that is to be told, with its lay sentences; with none if it must be quoted."""
+    return ((sentence, list(wording.sentences(facts))) for sentence, facts in _lay_facts(source, wording))
+
+
+def _lay_facts(source: Source, wording: Wording) -> Iterator[tuple[Sentence, list[Fact]]]:
     follows_a_break = is_certain = False
     sided = list(with_sides(source))
     whole = [fact for _, facts in sided for fact in facts]
@@ -63,20 +70,33 @@ def simplified(source: Source, wording: Wording) -> Iterator[tuple[Sentence, lis
             and all(_has_a_subject(fact, follows_a_break=follows_a_break) for fact in sentence.facts)
         )
         texts = list(wording.sentences(facts)) if is_safe else []
-        yield sentence, texts if texts and _reads_back(sentence, facts, texts) else []
+        yield sentence, facts if texts and _reads_back(sentence, facts, texts) else []
 
 
 def _lay_lines(source: Source, wording: Wording) -> list[Line]:
     """A conclusion that repeats the findings adds only its place to their sources."""
+    worded = list(_worded(source, wording))
     told: list[tuple[Sentence, list[Line]]] = []
-    for sentence, texts in simplified(source, wording):
-        lines = [Line(text, (sentence.span,)) for text in texts] or [quotation(sentence, wording)]
+    for (sentence, lines), following in zip_longest(worded, (each for each, _ in worded[1:])):
         earlier = next((some for other, some in told if _repeats(sentence, lines, other, some)), None)
-        if earlier is None:
+        if earlier is None or (following and _only_describes(following)):
             told.append((sentence, lines))
         else:
-            earlier[:] = [Line(line.text, (*line.sources, sentence.span), line.quoted) for line in earlier]
+            earlier[:] = [replace(line, sources=(*line.sources, sentence.span)) for line in earlier]
     return [line for _, lines in told for line in lines]
+
+
+def _worded(source: Source, wording: Wording) -> Iterator[tuple[Sentence, list[Line]]]:
+    points = [
+        point
+        for sentence, facts in _lay_facts(source, wording)
+        for point in [Point(sentence, fact) for fact in facts] or [Point(sentence, None)]
+    ]
+    for sentence, some in groupby(with_each_break_once(points), attrgetter("sentence")):
+        own = list(some)
+        spans = tuple(dict.fromkeys([sentence.span, *(span for point in own for span in point.also_in)]))
+        texts = wording.sentences([point.fact for point in own if point.fact])
+        yield sentence, [Line(text, spans) for text in texts] or [quotation(sentence, wording)]
 
 
 def _repeats(sentence: Sentence, lines: Sequence[Line], other: Sentence, its_lines: Sequence[Line]) -> bool:

@@ -17,9 +17,8 @@ from core.summaries.places import sides_in
 from core.summaries.relating import relate
 from core.summaries.statements import is_a, kind_of, read_statement
 
-_SIGNS = re.compile(
-    r"[<>=%\u00b0\u00b1\u2264\u2265~\u2190-\u2193]|(?<!\S)-(?=\s*$)|\+\s*$"
-)  # no word stands for them
+# No word stands for these.
+_SIGNS = re.compile(r"[<>=%\u00b0\u00b1\u2264\u2265~\u2190-\u2193]|(?<!\S)-(?=\s*$)|\+\s*$")
 _ADVICE = re.compile("recommend|advi|plan|follow|addend|aanbevel|beleid|empfehl|pro[cz]edere", re.IGNORECASE)
 _EDGES = " \t\r\n.;\u201d\u2022*-\u2013"
 _TOO_ROUGH = (Role.FEATURE, Role.LIMITED, Role.QUESTIONED)  # the reader's cues that have no term

@@ -7,13 +7,13 @@ from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 
 from core.parallel import batched
+from core.reading.labelling import current_reports
 from core.reading.site import site_reader
 from core.summaries.source import MAX_CHARACTERS, Source
 from core.summaries.summariser import Summariser
 from core.summaries.summary import Summary, summarise
 from core.workspace import Workspace
 from db import Case, Text
-from db.queries import current_text_id
 from db.summaries import StoredSummary
 from domain.errors import CoxaError
 from domain.progress import Progress, tracked
@@ -49,8 +49,7 @@ def newest_summaries(
 
 
 def summarisable_reports() -> Select[Text]:
-    current = select(Text).select_from(Case).join(Text, Text.id == current_text_id(TextKind.ORIGINAL))
-    return current.where(func.length(Text.body) <= MAX_CHARACTERS)
+    return current_reports().with_only_columns(Text).where(func.length(Text.body) <= MAX_CHARACTERS)
 
 
 def as_row(report: Text, summary: Summary) -> StoredSummary:
@@ -89,11 +88,8 @@ def _summarise_some(
     summariser: Summariser | None,
     outcome: Outcome,
 ) -> None:
-    ids, reader, label = (
-        [each.id for each in reports],
-        site_reader(workspace.folder),
-        summariser and summariser.label,
-    )
+    ids, reader = [each.id for each in reports], site_reader(workspace.folder)
+    label = summariser and summariser.label
     with workspace.read() as session:
         before = newest_summaries(session, level, ids)
     outcome.approved += sum(bool(each.approved_at) for each in before.values())
