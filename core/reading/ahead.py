@@ -9,7 +9,7 @@ from typing import Self
 from core.parallel import WORKERS, batched
 from core.reading.columns import Columns, read_columns
 
-MIN_REPORTS = 2000  # fewer are read in the time that a process takes to start
+MIN_REPORTS = 4000  # on fewer, starting the processes costs what they save
 REPORTS_A_TASK = 250
 MAX_PROCESSES = 4  # the caller cannot store the readings of more
 IDLE_SECONDS = 10  # after which a process leaves, also if its caller was killed

@@ -41,7 +41,7 @@ def label_from_reports(
 ) -> Counter[str]:
     """Reads the reports that this reader has not. Returns how many gave each outcome."""
     with workspace.read() as session:
-        unread = dict(session.execute(_unread(workspace).add_columns(Text.body)).all())
+        unread: dict[int, str] = dict(session.execute(_unread(workspace).add_columns(Text.body)).all())
     outcomes = Counter[str]()
     with ReadingAhead(workspace.folder) as own:
         read = zip(unread.items(), (ahead or own).read(list(unread.values())), strict=True)

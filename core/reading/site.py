@@ -45,9 +45,13 @@ def site_version(folder: Path) -> str:
     return reader_version(site_headers(folder))
 
 
+def readable(report: str) -> str:
+    """A stored one that is too long to read says nothing, and must not stop the others."""
+    return report if len(report) <= MAX_CHARACTERS else ""
+
+
 def read_stored(reader: Reader, report: str) -> Reading:
-    """One that is too long to read says nothing, and must not stop the others."""
-    return reader.read(report if len(report) <= MAX_CHARACTERS else "")
+    return reader.read(readable(report))
 
 
 def own_headers(folder: Path) -> dict[str, SectionKind]:

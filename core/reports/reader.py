@@ -9,9 +9,9 @@ from core.reports.lexicon import Lexicon, default_lexicon
 from core.reports.passages import Parse, Passage, parse
 from core.reports.places import side_of
 from core.reports.reading import FINDING_NAMES, Mention, Reading, Span, Status
-from core.reports.sections import Headers, default_headers, plain_text, split_sections
+from core.reports.sections import Headers, Section, default_headers, plain_text, split_sections
 from domain.errors import CoxaError
-from domain.findings import Findings, Side
+from domain.findings import Findings, Side, Statement
 
 __all__ = ["MAX_CHARACTERS", "Mention", "Reader", "Reading", "Span", "Status", "read_report"]
 
@@ -38,27 +38,23 @@ class Reader:
         text = plain_text(report)
         sections = split_sections(text, self.headers)
         parsed = parse(text, sections, self.lexicon)
-        diagnosis = diagnose(parsed)
-        arthrosis, arthrosis_words = details.arthrosis(parsed)
-        evidence = {"fracture": diagnosis.evidence, "arthrosis": arthrosis_words}
-        side, displaced, grade = Side.UNKNOWN, None, None
-        if diagnosis.claims:
-            evidence["side"] = details.side(diagnosis.claims, parsed)
-            side, grade = side_of(evidence["side"]), details.grade(diagnosis.claims, parsed)
-            displaced, evidence["displaced"] = details.displaced(diagnosis.claims, grade, parsed)
-            evidence["grade"] = [grade] if grade else []
+        stated, evidence = _stated(parsed)
         return Reading(
             text=text,
             language=parsed.language,
             sections=tuple(sections),
             mentions=self._mentions(parsed),
-            findings=Findings(diagnosis.fracture, side, displaced, arthrosis),
-            uncertain=diagnosis.uncertain,
-            grade=grade.concept.name if grade and grade.concept else None,
+            findings=stated.findings,
+            uncertain=stated.uncertain,
+            grade=stated.grade,
             evidence={
                 name: _spans(hits, parsed) if (hits := evidence.get(name)) else () for name in FINDING_NAMES
             },
         )
+
+    def statement(self, text: str, sections: list[Section]) -> Statement:
+        """Of a plain text, without the work of placing its concepts and evidence."""
+        return _stated(parse(text, sections, self.lexicon))[0]
 
     def _mentions(self, parsed: Parse) -> tuple[Mention, ...]:
         mentions = []
@@ -89,6 +85,22 @@ class Reader:
 
 def read_report(report: str) -> Reading:
     return Reader().read(report)
+
+
+def _stated(parsed: Parse) -> tuple[Statement, dict[str, list[Hit]]]:
+    """With the words behind each finding."""
+    diagnosis = diagnose(parsed)
+    arthrosis, arthrosis_words = details.arthrosis(parsed)
+    evidence = {"fracture": diagnosis.evidence, "arthrosis": arthrosis_words}
+    side, displaced, grade = Side.UNKNOWN, None, None
+    if diagnosis.claims:
+        evidence["side"] = details.side(diagnosis.claims, parsed)
+        side, grade = side_of(evidence["side"]), details.grade(diagnosis.claims, parsed)
+        displaced, evidence["displaced"] = details.displaced(diagnosis.claims, grade, parsed)
+        evidence["grade"] = [grade] if grade else []
+    findings = Findings(diagnosis.fracture, side, displaced, arthrosis)
+    named = grade.concept.name if grade and grade.concept else None
+    return Statement(findings, named, diagnosis.uncertain), evidence
 
 
 def _spans(hits: list[Hit], parsed: Parse) -> tuple[Span, ...]:

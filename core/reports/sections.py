@@ -93,8 +93,13 @@ def narrative(report: str, headers: Headers | None = None) -> str:
     return narrative_of(text, split_sections(text, headers))
 
 
-def fell_through(report: str, headers: Headers | None = None) -> FallThrough | None:
-    """None when the report has a known header and nothing else that looks like one."""
+def fell_through(
+    report: str, headers: Headers | None = None, sections: Iterable[Section] = ()
+) -> FallThrough | None:
+    """None when the report has a known header and nothing else that looks like one.
+
+    Its `sections`, where they are at hand, save a second search.
+    """
     text, headers = plain_text(report), headers or default_headers()
     header_like = (match[1] or match[2] for match in _HEADER_LIKE.finditer(text))
     candidates = dict.fromkeys(
@@ -102,7 +107,7 @@ def fell_through(report: str, headers: Headers | None = None) -> FallThrough | N
         for line in header_like
         if (key := header_key(line)) not in headers.kinds and header_hints("subheading").isdisjoint(key)
     )
-    has_known_header = any(find_headers(text, headers))
+    has_known_header = any(section.header for section in sections) or any(find_headers(text, headers))
     return FallThrough(has_known_header, tuple(candidates)) if candidates or not has_known_header else None
 
 
