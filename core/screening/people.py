@@ -17,7 +17,7 @@ _TITLE = r"""(?:
     )(?:\ ?med\.)?(?:(?<=\.)|\b)"""
 _OPENING = re.compile(
     rf"\b(?=[^\W\d_]\S)"  # only to turn most places down quickly
-    rf"(?:(?P<sure>{_SURE_TITLE})\ +|{_TITLE}\ *|(?P<sign_off>{SIGN_OFF})\b\.?\ ?:?[\ \t]*"
+    rf"(?:(?P<sure>{_SURE_TITLE})\ +|{_TITLE}\ *|(?P<sign_off>{SIGN_OFF})(?:\b\.?|(?<=\.))\ ?:?[\ \t]*"
     rf"|{GREETING}\b[,.]?\s{{1,16}})",
     re.VERBOSE,
 )

@@ -63,6 +63,7 @@ No fracture. Electronically signed by: <j. van der meer> on <1/2/2021>
 reported by dr <okafor> no fracture. discussed with dr. <patel> regarding management
 geautoriseerd door drs. <p.j. de vries>, radioloog
 met vriendelijke groet,\\n<femke dijkstra-kok>
+Befund i.o.m. <Jansen>; gez. <Anna Weber>
 befundet von dr. med. <jürgen schäfer>
 radiologist: <ruth wagtail>\\naddendum by <wagtail>
 """.strip().splitlines()
