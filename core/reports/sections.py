@@ -1,6 +1,7 @@
 """A report's history, findings and conclusion."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -25,6 +26,7 @@ __all__ = [
     "fell_through",
     "load_headers",
     "narrative",
+    "narrative_of",
     "plain_text",
     "split_sections",
 ]
@@ -80,15 +82,24 @@ def split_sections(text: str, headers: Headers | None = None) -> list[Section]:
     ]
 
 
-def narrative(report: str, headers: Headers | None = None) -> str:
+def narrative_of(text: str, sections: Iterable[Section]) -> str:
     """The findings and the conclusion, without their headers."""
-    text = plain_text(report)
-    sections = split_sections(text, headers)
     return "\n".join(text[each.start : each.end] for each in sections if each.kind in NARRATIVE)
 
 
-def fell_through(report: str, headers: Headers | None = None) -> FallThrough | None:
-    """None when the report has a known header and nothing else that looks like one."""
+def narrative(report: str, headers: Headers | None = None) -> str:
+    """Of a report that need not be read any further."""
+    text = plain_text(report)
+    return narrative_of(text, split_sections(text, headers))
+
+
+def fell_through(
+    report: str, headers: Headers | None = None, sections: Iterable[Section] = ()
+) -> FallThrough | None:
+    """None when the report has a known header and nothing else that looks like one.
+
+    Its `sections`, where they are at hand, save a second search.
+    """
     text, headers = plain_text(report), headers or default_headers()
     header_like = (match[1] or match[2] for match in _HEADER_LIKE.finditer(text))
     candidates = dict.fromkeys(
@@ -96,7 +107,7 @@ def fell_through(report: str, headers: Headers | None = None) -> FallThrough | N
         for line in header_like
         if (key := header_key(line)) not in headers.kinds and header_hints("subheading").isdisjoint(key)
     )
-    has_known_header = any(find_headers(text, headers))
+    has_known_header = any(section.header for section in sections) or any(find_headers(text, headers))
     return FallThrough(has_known_header, tuple(candidates)) if candidates or not has_known_header else None
 
 
