@@ -6,10 +6,10 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from core.access.accounts import add_user
-from core.database import ADDRESS
+from core.database import ADDRESS, DATABASE
 from core.files import write_whole
 from core.prediction.choice import activate
-from core.workspace import KEY, open_workspace
+from core.workspace import KEY, Workspace, open_workspace
 from domain.people import Role
 from tests.postgres import cluster
 from tests.privacy.support import take_films_as_screened
@@ -36,12 +36,22 @@ def _away_from_the_users_own_workspace(tmp_path_factory):
     os.environ["COXA_WORKSPACE"] = str(tmp_path_factory.mktemp("default") / "workspace")
 
 
+@pytest.fixture(scope="session")
+def empty_database(tmp_path_factory) -> Path:
+    """Copying it takes a fiftieth of the time that the migrations do."""
+    folder = tmp_path_factory.mktemp("empty")
+    Workspace(folder).engine.dispose()
+    return folder / DATABASE
+
+
 @pytest.fixture
 def workspace(request, tmp_path):
     # Case order and the split follow the key, so a fixed one makes tests repeatable.
     write_whole(tmp_path / "workspace" / KEY, b"test")
     if request.config.getoption("--postgres") or request.node.get_closest_marker("postgres"):
         (tmp_path / "workspace" / ADDRESS).write_text(request.getfixturevalue("postgres").new_database())
+    else:
+        shutil.copy(request.getfixturevalue("empty_database"), tmp_path / "workspace")
     opened = open_workspace(tmp_path / "workspace")
     take_films_as_screened(opened)
     yield opened

@@ -6,7 +6,6 @@ from typing import Any
 import streamlit as st
 
 from core.reading.checks import check_reading
-from core.reading.labelling import statement_of
 from core.reading.listing import open_report
 from core.reading.marking import marked
 from core.reports.reading import FINDING_NAMES
@@ -33,7 +32,7 @@ def report_and_form(person: Person, text_id: int, *, at_random: bool = False) ->
     """In the random check the finding starts empty, so that a stray click cannot count as agreeing."""
     report = open_report(open_workspace(), person, text_id)
     log_view(person, f"the report of case {report.case}", "report")
-    read = statement_of(report.reading)
+    read = report.reading.statement
     markup(
         "labels/report.html",
         key="report",
