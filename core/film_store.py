@@ -55,4 +55,6 @@ def load_film(workspace: Workspace, stored: StoredFilm) -> Film:
     try:
         return Film(unpack(path.read_bytes(), stored.rows, stored.columns), stored.window, stored.spacing)
     except (OSError, RuntimeError, ValueError) as error:
-        raise CoxaError(f"The film {path} is missing or damaged; import it again.") from error
+        raise CoxaError(
+            f"The film {path} is missing or damaged; delete any such file, and import it again."
+        ) from error

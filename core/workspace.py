@@ -48,8 +48,7 @@ class Workspace:
         self._writers = sessionmaker(for_writing(self.engine), expire_on_commit=False)
         self._turn = threading.Lock()
         if not is_sqlite(self.engine):
-            with self.write() as session:
-                session.merge(Setting(name=OWNER, value=owner))
+            self._sign(owner)
 
     @property
     def title(self) -> str:
@@ -72,6 +71,13 @@ class Workspace:
             raise CoxaError(f"The workspace cannot be written to: {cause(error)}.") from error
         finally:
             self._turn.release()
+
+    def _sign(self, owner: str) -> None:
+        with self.read() as session:
+            is_signed = session.get(Setting, OWNER) is not None
+        if not is_signed:
+            with self.write() as session:
+                session.merge(Setting(name=OWNER, value=owner))
 
     def forget_deleted(self) -> None:
         """Deleted values linger in SQLite's write-ahead log until it is emptied."""

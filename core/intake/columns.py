@@ -42,6 +42,7 @@ FIELDS = _fields(
     language="lang taal sprache",
     fracture="fractured label fractuur fraktur",
     fracture_type="fractuurtype type_fractuur frakturtyp frakturart",
+    outcome_fracture="confirmed_fracture bevestigde_fractuur gesicherte_fraktur",
     side="fracture_side zijde kant seite",
     displaced="displacement gedisloceerd dislocatie disloziert dislokation",
     arthrosis="osteoarthritis artrose arthrose coxartrose coxarthrose koxarthrose",
@@ -157,7 +158,7 @@ def match_columns(table: Table, fields: Fields = FIELDS, chosen: Mapping[str, st
     # A bare "id" is often only a row number, so it is the key of last resort.
     if "id" in present and not columns.keys() & KEY_FIELDS:
         columns["case_id"] = present["id"]
-    if not columns.keys() & {"fracture", "fracture_type"}:
+    if not columns.keys() & {"fracture", "fracture_type", "outcome_fracture"}:
         return {field: column for field, column in columns.items() if field not in LABEL_DETAILS}
     return columns
 

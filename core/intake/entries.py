@@ -41,6 +41,7 @@ class Entry:
     report: str = ""
     language: Language | None = None
     findings: Findings | None = None
+    outcome: Findings | None = None  # what surgery, CT or MRI showed
     grade: str | None = None
     covariates: dict[str, Any] = field(default_factory=dict)
     staff: dict[str, str] = field(default_factory=dict)
@@ -54,7 +55,7 @@ class Entry:
 
     def contradiction(self, other: "Entry") -> str | None:
         """The first field that both state, and differently."""
-        for name in ("report", "findings", "examined_on"):
+        for name in ("report", "findings", "outcome", "examined_on"):
             own, others = getattr(self, name), getattr(other, name)
             if own and others and own != others:
                 return "study_date" if name == "examined_on" else name
@@ -144,7 +145,8 @@ def _entry(
         examined_on=examined_on,
         report=report,
         language=vocabulary.LANGUAGES.get(language) if language else guess_language(report),
-        findings=_findings(cells),
+        findings=_findings(cells, "fracture_type", "fracture"),
+        outcome=_findings(cells, "outcome_fracture"),
         covariates=covariates,
         staff={name: value for name in vocabulary.STAFF_FIELDS if (value := cells.text(name))},
         mentions=mentions,
@@ -168,11 +170,11 @@ def _report(cells: Cells) -> str:
     )
 
 
-def _findings(cells: Cells) -> Findings | None:
+def _findings(cells: Cells, *names: str) -> Findings | None:
     advice = "none, neck, trochanteric, other, fracture or unknown"
     stated = [
         fracture
-        for name in ("fracture_type", "fracture")
+        for name in names
         if (fracture := cells.meaning(name, vocabulary.FRACTURES, advice, vocabulary.fracture_word))
     ]
     if not stated:

@@ -13,6 +13,7 @@ from domain.findings import Findings, FractureType
 from domain.records import LabelSource, TextKind
 
 ORIGINAL_WRITER = "radiologist"
+FROM_TABLES = (LabelSource.IMPORTED, LabelSource.OUTCOME)
 
 
 def record(register: Register, case: Case, entry: Entry, outcome: ImportOutcome) -> None:
@@ -23,9 +24,9 @@ def record(register: Register, case: Case, entry: Entry, outcome: ImportOutcome)
     for film, boxes in zip(case.films, entry.boxes, strict=False):
         film.boxes = [list(astuple(box)) for box in boxes]
 
-    if findings := _new_findings(case, entry):
-        outcome.replaced_labels += _imported_findings(case) is not None
-        case.labels.append(new_label(findings, LabelSource.IMPORTED, entry.grade))
+    for source, findings in _new_labels(case, entry).items():
+        outcome.replaced_labels += _newest(case, source) is not None
+        case.labels.append(new_label(findings, source, entry.grade))
     if report := _new_report(case, entry, register.pseudonyms):
         outcome.replaced_reports += case.original is not None
         version = str(int(case.original.version) + 1 if case.original else 1)
@@ -37,7 +38,7 @@ def record(register: Register, case: Case, entry: Entry, outcome: ImportOutcome)
 
 def would_replace(case: Case, entry: Entry, pseudonyms: Pseudonyms) -> bool:
     replaces_report = case.original and _new_report(case, entry, pseudonyms)
-    return bool(replaces_report or (_imported_findings(case) and _new_findings(case, entry)))
+    return bool(replaces_report or any(_newest(case, source) for source in _new_labels(case, entry)))
 
 
 def says_the_same(first: Case, second: Case) -> bool:
@@ -45,7 +46,9 @@ def says_the_same(first: Case, second: Case) -> bool:
         [(text.kind, text.body) for text in case.texts if text.kind is not TextKind.GENERATED]
         for case in (first, second)
     ]
-    return texts[0] == texts[1] and _imported_findings(first) == _imported_findings(second)
+    return texts[0] == texts[1] and all(
+        _newest(first, source) == _newest(second, source) for source in FROM_TABLES
+    )
 
 
 def _new_report(case: Case, entry: Entry, pseudonyms: Pseudonyms) -> str | None:
@@ -55,16 +58,22 @@ def _new_report(case: Case, entry: Entry, pseudonyms: Pseudonyms) -> str | None:
     return None if stored is not None and stored.split() == report.split() else report
 
 
-def _new_findings(case: Case, entry: Entry) -> Findings | None:
-    earlier = _imported_findings(case)
-    # A bare "yes" adds nothing to a label that names the fracture.
-    is_vaguer = (
-        earlier and earlier.fracture.is_fracture and entry.findings == Findings(FractureType.UNSPECIFIED)
-    )
-    return None if is_vaguer or entry.findings == earlier else entry.findings
+def _new_labels(case: Case, entry: Entry) -> dict[LabelSource, Findings]:
+    proven, read = entry.outcome, entry.findings or _newest(case, LabelSource.IMPORTED)
+    if proven and proven.fracture is FractureType.UNSPECIFIED and read and read.fracture.is_fracture:
+        proven = read  # a bare "yes" confirms the type that was given
+    return {
+        source: findings
+        for source, findings in zip(FROM_TABLES, (entry.findings, proven), strict=True)
+        if findings and _is_news(findings, _newest(case, source))
+    }
 
 
-def _imported_findings(case: Case) -> Findings | None:
-    return next(
-        (label.findings for label in reversed(case.labels) if label.source is LabelSource.IMPORTED), None
-    )
+def _is_news(findings: Findings, earlier: Findings | None) -> bool:
+    """A bare "yes" adds nothing to a label that names the fracture."""
+    is_vaguer = earlier and earlier.fracture.is_fracture and findings == Findings(FractureType.UNSPECIFIED)
+    return not is_vaguer and findings != earlier
+
+
+def _newest(case: Case, source: LabelSource) -> Findings | None:
+    return next((label.findings for label in reversed(case.labels) if label.source is source), None)

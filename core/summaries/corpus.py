@@ -8,10 +8,10 @@ from functools import cached_property
 from pathlib import Path
 
 from sqlalchemy import select
-from sqlalchemy.orm import selectinload
+from sqlalchemy.orm import Session, selectinload
 
 from core.patients import move_to_patient, new_patient, stand_in_digest
-from core.prediction.split import deal
+from core.prediction.split import deal, keeping_deal
 from core.reading.records import reports_in
 from core.reading.site import site_reader
 from core.reports.reader import Reader
@@ -81,18 +81,26 @@ def table_corpus(path: Path, reader: Reader, encoding: str | None = None) -> Cor
 def _workspace_corpus(workspace: Workspace, *, each_case_a_patient: bool) -> Corpus:
     """By the stored split. Synthetic cases serve only where there are no others."""
     query = select(Case, Text.body).join(Text, Text.id == current_text_id(TextKind.ORIGINAL))
-    with workspace.write() as session:
+
+    def dealt(session: Session) -> dict[Case, str]:
         found = dict(session.execute(query.order_by(Case.code).options(selectinload(Case.patient))).all())
         synthetic = all(case.synthetic for case in found)
-        cases = [case for case in found if case.synthetic == synthetic]
-        for case in (case for case in cases if each_case_a_patient and not case.patient):
+        found = {case: report for case, report in found.items() if case.synthetic == synthetic}
+        for case in (case for case in found if each_case_a_patient and not case.patient):
             stand_in = new_patient(stand_in_digest(case, workspace.pseudonyms))
             move_to_patient(case, stand_in, workspace.pseudonyms)
-        undealt = {case: case.patient for case in cases if case.patient and not case.patient.split}
+        undealt = {case: case.patient for case in found if case.patient and not case.patient.split}
         deal(undealt, dict.fromkeys(undealt, FractureType.UNKNOWN))
-    rows = [(case.code, found[case], case.patient.split, case.id) for case in cases if case.patient]
+        return found
+
+    cases = keeping_deal(workspace, dealt)
+    rows = [
+        (case.code, report, case.patient.split, case.id) for case, report in cases.items() if case.patient
+    ]
     left_out = Counter({"without a patient id (see --each-case-a-patient)": len(cases) - len(rows)})
-    return _corpus(rows, site_reader(workspace.folder), left_out, synthetic=synthetic)
+    return _corpus(
+        rows, site_reader(workspace.folder), left_out, synthetic=all(case.synthetic for case in cases)
+    )
 
 
 def _corpus(
