@@ -10,6 +10,12 @@ from pages.widgets.activity import activity
 from pages.widgets.case_care import offer_deletion, offer_screening, tell_of_deletion
 from pages.widgets.markup import TEMPLATES, mount
 
+NO_FILM = {
+    Shelf.TO_REVIEW: "No film is waiting for review.",
+    Shelf.MASKED: "No film has a mask.",
+    Shelf.ALL: "Films appear here once they are imported and screened.",
+}
+
 
 def render(person: Person) -> None:
     workspace = open_workspace()
@@ -21,8 +27,9 @@ def render(person: Person) -> None:
             "or date that it has missed. A mask replaces the stored pixels, and cannot be taken back."
         )
         search = st.text_input("Find a case", placeholder="Its code, or an original id", on_change=_rewind)
-        shelf = st.segmented_control("Films", list(Shelf), default=Shelf.TO_REVIEW, on_change=_rewind)
-        shelf = shelf or Shelf.ALL
+        shelf = st.segmented_control(
+            "Films", list(Shelf), default=Shelf.TO_REVIEW, required=True, on_change=_rewind
+        )
         number = _turn_page(leaves_shelf=shelf is Shelf.TO_REVIEW and not search.strip())
         if place := MaskReview(workspace, person).at(number, shelf, search):
             st.session_state.mask_number = place.number
@@ -31,7 +38,7 @@ def render(person: Person) -> None:
         _screening()
     with films:
         if place is None:
-            st.info("No screened film goes by that." if search.strip() else "There is no film here.")
+            st.info("No screened film goes by that." if search.strip() else NO_FILM[shelf])
             return
         html = TEMPLATES.get_template("masks.html").render(place=place)
         mount("masks", key="masks", html=html, address=f"/screened/{place.film.digest}")

@@ -16,13 +16,13 @@ from pages import (
     models,
     ratings,
     review,
-    studies,
     summaries,
     users,
     worklist,
 )
 from pages.session import current_person, log_view, register_pages
-from pages.widgets.markup import markup, static
+from pages.studies import overview, study
+from pages.widgets.markup import markup, showing_refusals, static
 
 ICON = Path(__file__).with_name("widgets") / "static" / "icon.svg"
 PAGES: dict[str, tuple[Callable[[Person], None], Right | None]] = {
@@ -37,25 +37,35 @@ PAGES: dict[str, tuple[Callable[[Person], None], Right | None]] = {
     "check": (check.render, Right.REVIEW),
     "summaries": (summaries.render, Right.TRAIN),
     # Studies
-    "studies": (studies.render, None),
+    "studies": (overview.render, None),
     "ratings": (ratings.render, Right.EXPORT),
     # The site
     "users": (users.render, Right.MANAGE),
     "log": (access_log.render, Right.MANAGE),
 }
+# Streamlit ignores a click on the page that it is on, so what "Studies" must lead back from is a page apart.
+UNLISTED = {"study": (study.render, Right.STUDY)}
 
 
 def main() -> None:
     st.set_page_config(page_title="Coxa", page_icon=ICON, layout="wide")
     st.html(f"<style>{static('app.css')}</style>")
     person = current_person()
-    renderers = {name: render for name, (render, right) in PAGES.items() if not right or person.may(right)}
     pages = {
-        name: st.Page(partial(render, person), title=name.capitalize(), url_path=name)
-        for name, render in renderers.items()
+        name: st.Page(
+            partial(render, person),
+            title=name.capitalize(),
+            url_path=name,
+            visibility="visible" if name in PAGES else "hidden",
+        )
+        for name, (render, right) in (PAGES | UNLISTED).items()
+        if not right or person.may(right)
     }
     register_pages(pages)
     page = st.navigation(list(pages.values()), position="top")
     markup("account.html", key="account", person=person)
-    page.run()
-    log_view(person, ", ".join([page.title, *(f"{name} {value}" for name, value in st.query_params.items())]))
+    with showing_refusals("refused"):
+        page.run()
+    if page.url_path not in UNLISTED:  # those say themselves what they showed
+        asked = (f"{name} {value}" for name, value in st.query_params.items())
+        log_view(person, ", ".join([page.title, *asked]))

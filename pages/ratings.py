@@ -14,7 +14,7 @@ def render(person: Person) -> None:
     workspace = open_workspace()
     sheet = ratings_sheet(workspace, person, newest=NEWEST)
     if not sheet.rows:
-        st.info("Nobody has rated a case yet.")
+        st.info("Nobody has rated a case on the review page yet. A study's answers are under Studies.")
         return
     markup(
         "ratings.html",

@@ -5,10 +5,9 @@ import streamlit as st
 from core.studies.review import form, reviews
 from core.studies.review.worklist import Filter, Worklist
 from core.workspace import open_workspace
-from domain.errors import CoxaError
 from domain.people import Person
 from pages.session import go_to, worklist_filter
-from pages.widgets.markup import TEMPLATES, mount, notice
+from pages.widgets.markup import TEMPLATES, mount
 from pages.widgets.viewer import viewer
 
 
@@ -18,16 +17,13 @@ def render(person: Person) -> None:
     code = _case_to_show(worklist)
     if code is None:
         st.query_params.clear()
+        st.title("Review", anchor=False)
         filtered = " that matches the worklist's search and filters" if worklist_filter() != Filter() else ""
         st.info(f"No case{filtered} is waiting for your rating.")
         if st.button("Back to the worklist"):
             go_to("worklist")
         return
-    try:
-        review = reviews.open_review(workspace, person, code)
-    except CoxaError as error:
-        notice(error, key="missing", problem=True)
-        return
+    review = reviews.open_review(workspace, person, code)
     if st.query_params.get("case") != code:
         st.query_params["case"] = code
 

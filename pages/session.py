@@ -1,6 +1,6 @@
 """What a browser tab knows: who is logged in, its pages, and the worklist's filter."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NoReturn
 from urllib.parse import urljoin
 
@@ -13,18 +13,34 @@ from core.access.logins import cookie_name, logged_in
 from core.site import public_url
 from core.studies.review.worklist import Filter
 from core.workspace import open_workspace
-from domain.people import Deed, Person
-from pages.widgets.markup import markup
+from domain.people import Deed, Person, Right
+from pages.widgets.markup import markup, showing_refusals
 
 
 def current_person() -> Person:
-    """The gate checks a websocket only when it opens, so every run asks again, fragments too."""
-    workspace = open_workspace()
-    person = logged_in(workspace, st.context.cookies.get(cookie_name(workspace)))
-    if person is None:
+    """The gate checks a websocket only when it opens, so every run asks again, and so does a callback."""
+    if (person := _logged_in()) is None:
         markup("logged_out.html", key="logged_out")
         st.stop()
-    acting.set(person)
+    return person
+
+
+def live(draw: Callable[[], None], right: Right, *, seconds: float | None) -> None:
+    """A part of the page that is drawn again by itself, and so without the checks in `main`."""
+
+    @st.fragment(run_every=seconds)
+    def checked() -> None:
+        if (person := _logged_in()) is None or not person.may(right):
+            st.rerun()  # which clears the rest of the page too
+        with showing_refusals("live_refused"):
+            draw()
+
+    checked()
+
+
+def _logged_in() -> Person | None:
+    workspace = open_workspace()
+    acting.set(person := logged_in(workspace, st.context.cookies.get(cookie_name(workspace))))
     return person
 
 

@@ -7,37 +7,29 @@ from core.workspace import open_workspace
 from domain.people import Person
 from domain.summaries import TargetState
 from pages.widgets.markup import markup, showing_refusals
+from pages.widgets.sections import title_and_section
 
 STATES = {
-    TargetState.WAITING: "Passed the check",
-    TargetState.FAILED: "Failed the check",
-    TargetState.KEPT: "Kept",
-    TargetState.EDITED: "Edited",
-    TargetState.DROPPED: "Dropped",
+    "Passed the check": TargetState.WAITING,
+    "Failed the check": TargetState.FAILED,
+    "Kept": TargetState.KEPT,
+    "Edited": TargetState.EDITED,
+    "Dropped": TargetState.DROPPED,
 }
+TITLE = "Summaries to learn from"
 
 
 def render(person: Person) -> None:
     workspace = open_workspace()
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.title("Summaries", anchor=False)
-        state = (
-            st.segmented_control(
-                "Show",
-                list(STATES),
-                format_func=STATES.__getitem__,
-                default=TargetState.WAITING,
-                label_visibility="collapsed",
-            )
-            or TargetState.WAITING
-        )
-    counts = targets.count_targets(workspace, person)
-    if not counts:
+    if not (counts := targets.count_targets(workspace, person)):
+        st.title(TITLE, anchor=False)
         st.info(
-            "A teacher's lay summaries wait here for review. Have one write them under Models, Summarisers."
+            "A teacher's lay summaries wait here for review, before a summariser learns from them. Have one "
+            "write them under Models, Summarisers. A case's own summaries are on its review page."
         )
         return
-    tally = " · ".join(f"{name}: {counts[each]:,}" for each, name in STATES.items())
+    state = title_and_section(TITLE, STATES)
+    tally = " · ".join(f"{name}: {counts[each]:,}" for name, each in STATES.items())
     st.caption(f"{tally}. A summariser learns from all but the failed and the dropped ones.")
     if target := targets.next_target(workspace, person, state, st.session_state.get("target_after", 0)):
         _review(person, target)
@@ -48,7 +40,7 @@ def render(person: Person) -> None:
 def _review(person: Person, target: targets.OpenTarget) -> None:
     findings, editing = st.columns(2, gap="large")
     with findings:
-        markup("summaries/target.html", key="target", target=target)
+        markup("summaries/target.html", key="target", target=target, faults=target.faults)
     with editing, st.form(f"target_{target.id}", border=False), showing_refusals("not_saved"):
         summary = st.text_area("Lay summary", target.summary, height=260, key=f"summary_{target.id}")
         with st.container(horizontal=True):

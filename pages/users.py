@@ -23,7 +23,7 @@ def render(person: Person) -> None:
         invited = st.button("Make a one-time link", type="primary")
     outcome = st.container()
     click = markup("users.html", key="users", users=accounts.list_users(workspace), roles=list(Role))
-    with outcome, showing_refusals("refused"):
+    with outcome, showing_refusals("not_changed"):
         if invited:
             _show_link(invitations.invite(workspace, role, by=person), f"It creates one {role} account.")
         elif click:

@@ -21,11 +21,10 @@ DEMO_RECIPE = Recipe(Method.FAST, input_side=640, epochs=15)
 def prepare_demo(
     workspace: Workspace, *, cases: int, language: Language, scanner_link: float, progress: Progress = silent
 ) -> None:
-    population = Population(DEMO_SEED, cases, language, scanner_link)
-    add_synthetic_cases(workspace, population, progress)
+    add_synthetic_cases(workspace, Population(DEMO_SEED, cases, language, scanner_link), progress)
     for _ in predict_cases(workspace, progress=progress):
         pass
-    add_demo_studies(workspace, population)
+    add_demo_studies(workspace, language)
 
 
 def train_demo_model(folder: Path, *, cases: int, progress: Progress = silent) -> Model:

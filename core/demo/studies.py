@@ -1,16 +1,9 @@
-"""The demo's studies: one to take part in, and a finished one whose answers are simulated."""
+"""The demo's studies: a draft, one to take part in, and a finished one whose answers are simulated."""
 
-import tempfile
-from dataclasses import replace
-from pathlib import Path
 from random import Random
 
-from core.demo.filling import Population
-from core.demo.synthetic.report import dictate_report
-from core.export import Sheet, to_csv
-from core.intake.outside_texts import import_outside_texts
 from core.studies.design.approval import approve, list_items
-from core.studies.lifecycle import close_study, create_study, delete_draft, open_study, with_outside_arms
+from core.studies.lifecycle import close_study, create_study, delete_draft, open_study
 from core.studies.protocol import Ask, from_preset
 from core.studies.running import links, taking
 from core.studies.running.forms import Form
@@ -18,28 +11,21 @@ from core.studies.running.screens import Step
 from core.studies.stored import list_studies
 from core.workspace import Workspace
 from db import Study
+from domain.findings import Language
 from domain.records import QuestionKind, StudyState
 
-OPEN, FINISHED = "demo-open", "demo-simulated"
-STAND_IN = "stand-in"  # for a report generator: each case dictated once more, in other words
-OTHER_WORDS = 1000  # added to a case's seed
+FINISHED, OPEN, DRAFT = "demo-simulated", "demo-open", "demo-summaries"
+PRESETS = {FINISHED: "language-quality", OPEN: "language-quality", DRAFT: "patient-understanding"}
 SIMULATED_RATERS = 24
-TEXTS = 36
+SAMPLE = 24
 
 
-def add_demo_studies(workspace: Workspace, population: Population) -> None:
+def add_demo_studies(workspace: Workspace, language: Language) -> None:
     """Carries on where an interrupted run stopped. Too few cases give no studies."""
     studies = {study.name: study for study in list_studies(workspace)}
-    if not {OPEN, FINISHED} <= studies.keys():
-        _add_stand_in_reports(workspace, population)
-    for name in (FINISHED, OPEN):
-        settings = {"name": name, "language": population.language, "seed": 1, "sampling": {"size": TEXTS}}
-        protocol = from_preset("language-quality", ethics="None needed: the cases are synthetic.", **settings)
-        study = studies.get(name) or create_study(
-            workspace, with_outside_arms(protocol, [STAND_IN]), simulated=name == FINISHED
-        )
-        if study.obstacle:
-            delete_draft(workspace, study)
+    for name in PRESETS:
+        study = studies.get(name) or _draft(workspace, name, language)
+        if study is None or name == DRAFT:
             continue
         if study.state is StudyState.DRAFT:
             study = open_study(workspace, study)
@@ -58,19 +44,20 @@ def demo_study_link(workspace: Workspace) -> str | None:
     return next((links.open_link(workspace, study) for study in is_open), None)
 
 
-def _add_stand_in_reports(workspace: Workspace, population: Population) -> None:
-    rows = [
-        (
-            case.accession_number,
-            STAND_IN,
-            dictate_report(replace(case, seed=case.seed + OTHER_WORDS), population.language),
-        )
-        for case in population.draw()
-    ]
-    with tempfile.TemporaryDirectory(prefix="coxa-demo-") as scratch:
-        table = Path(scratch, "texts.csv")
-        table.write_bytes(to_csv(Sheet("Texts", ("accession_number", "system", "text"), rows)))
-        import_outside_texts(workspace, table)
+def _draft(workspace: Workspace, name: str, language: Language) -> Study | None:
+    protocol = from_preset(
+        PRESETS[name],
+        name=name,
+        language=language,
+        seed=1,
+        ethics="None needed: the cases are synthetic.",
+        sampling={"size": SAMPLE},
+    )
+    study = create_study(workspace, protocol, simulated=name == FINISHED)
+    if study.obstacle:
+        delete_draft(workspace, study)
+        return None
+    return study
 
 
 def _simulate_raters(workspace: Workspace, study: Study) -> None:

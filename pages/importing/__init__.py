@@ -12,9 +12,9 @@ from domain.people import Person, Right
 from pages.importing.form import Form, clear
 from pages.importing.source import choose_source
 from pages.importing.table import choose_table
-from pages.widgets.activity import activity
+from pages.widgets.activity import activity, start_job
 from pages.widgets.markup import markup, showing_refusals
-from pages.widgets.uploads import staged
+from pages.widgets.uploads import for_a_job, staged
 
 KINDS = (jobs.JobKind.IMPORT, jobs.JobKind.SCREEN, jobs.JobKind.PREDICT)
 
@@ -41,15 +41,14 @@ def render(person: Person) -> None:
 
 
 def _start(form: Form) -> None:
-    """The table is checked first, while a fault can still be put right without uploading the films again."""
-    workspace = open_workspace()
+    """What can be checked at once is, while a fault can be put right without filling in the form again."""
+    if missing := next((path for path in form.request([], None).paths if not path.exists()), None):
+        raise CoxaError(f"There is no file or folder {missing} on the server.")
     if form.table:
         with staged(form.table) as table:
-            preview_import(workspace, form.request([], table).model_copy(update={"paths": [], "pacs": None}))
-    films = jobs.stage_uploads(workspace, ((film.name, film.getvalue()) for film in form.films))
-    tables = jobs.stage_uploads(workspace, [(form.table.name, form.table.getvalue())] if form.table else [])
-    jobs.enqueue(workspace, form.request(films, next(iter(tables), None)))
-    jobs.start_worker(workspace)
+            table_only = form.request([], table).model_copy(update={"paths": [], "pacs": None})
+            preview_import(open_workspace(), table_only)
+    start_job(form.request(list(map(for_a_job, form.films)), for_a_job(form.table) if form.table else None))
     clear()
 
 

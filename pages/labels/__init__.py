@@ -7,7 +7,7 @@ from core.workspace import open_workspace
 from domain.people import Person
 from domain.wording import counted
 from pages.labels import browsing, sample, site_words
-from pages.widgets.markup import showing_refusals
+from pages.widgets.sections import title_and_section
 
 SECTIONS = {
     "Reports": browsing.render,
@@ -18,15 +18,10 @@ READ_UNASKED = 3000  # about a second's work
 
 
 def render(person: Person) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.title("Labels", anchor=False)
-        chosen = st.segmented_control(
-            "Section", list(SECTIONS), default="Reports", label_visibility="collapsed"
-        )
-    with showing_refusals("refused"):
-        with st.container():
-            _catch_up()
-        SECTIONS[chosen or "Reports"](person)
+    section = title_and_section("Labels", SECTIONS)
+    with st.container():
+        _catch_up()
+    section(person)
 
 
 def _catch_up() -> None:

@@ -21,7 +21,13 @@ def render(person: Person) -> None:
         chosen = st.session_state.get("labels_report")
         chosen = chosen if chosen in ids else next(iter(ids), None)
         click = markup(
-            "labels/list.html", key="reports", lines=lines, total=total, page=page, last=last, chosen=chosen
+            "labels/list.html",
+            key="reports",
+            lines=lines,
+            total=total,
+            page=page,
+            pages=last + 1,
+            chosen=chosen,
         )
     if click:
         st.session_state["labels_page" if click.action == "page" else "labels_report"] = int(click.value)

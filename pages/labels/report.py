@@ -21,7 +21,7 @@ from pages.widgets.markup import markup, notice
 
 UNSTATED = "Not stated"
 FRACTURES = {kind: DESCRIPTIONS[kind] for kind in FractureType}
-SIDES = {side: DESCRIPTIONS.get(side, UNSTATED) for side in Side}
+SIDES = {side: UNSTATED if side is Side.UNKNOWN else DESCRIPTIONS[side] for side in Side}
 YES_NO = {True: "Yes", False: "No", None: UNSTATED}
 GRADES = (
     *(f"Garden {stage}" for stage in ("I", "II", "III", "IV")),

@@ -1,4 +1,4 @@
-"""The Models page: what each classifier and report generator is worth here, and training a new one."""
+"""The Models page: what each model is worth here, and training a new one."""
 
 import streamlit as st
 
@@ -7,6 +7,7 @@ from domain.people import Person, Right
 from pages.models import auditing, checks, generators, inspecting, summarisers, training
 from pages.widgets.activity import activity
 from pages.widgets.markup import showing_refusals
+from pages.widgets.sections import title_and_section
 
 SECTIONS = {
     "Classifiers": (inspecting.render, training.form),
@@ -18,16 +19,11 @@ SECTIONS = {
 
 
 def render(person: Person) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.title("Models", anchor=False)
-        chosen = st.segmented_control(
-            "Section", list(SECTIONS), default="Classifiers", label_visibility="collapsed"
-        )
-    inspect, training_form = SECTIONS[chosen or "Classifiers"]
+    inspect, training_form = title_and_section("Models", SECTIONS)
     models, work = st.columns([5, 2], gap="large")
     with work:
         training_form()
-    with models, showing_refusals("refused"):
+    with models, showing_refusals("not_shown"):
         inspect(person)
     with work:
         activity(Right.TRAIN, MODEL_JOBS, "Training and testing")

@@ -1,5 +1,7 @@
 """The confounder audit: starting one, and reading one."""
 
+from functools import partial
+
 import streamlit as st
 
 from core import jobs
@@ -15,9 +17,12 @@ from core.workspace import open_workspace
 from domain.audit import AuditSettings, FeatureSource, Matching, ScoreColumns
 from domain.errors import CoxaError
 from domain.people import Person
+from pages.models.shared import listed, model_list
 from pages.session import go_to
+from pages.widgets.activity import start_job
 from pages.widgets.document import document
-from pages.widgets.markup import markup, showing_refusals
+from pages.widgets.markup import showing_refusals
+from pages.widgets.uploads import for_a_job
 
 FEATURES = {
     FeatureSource.MODEL: "The model's own",
@@ -39,22 +44,18 @@ def render(person: Person) -> None:
     usual = models.get(usual_model(workspace)) or next(iter(models.values()))
     chosen = st.session_state.audit if st.session_state.get("audit") in results else usual.version
     audit = kept.kept_audit(workspace, chosen)
-    click = markup(
-        "models/audits.html",
-        key="audits",
+    model_list(
+        "audits.html",
+        "audit",
+        {
+            "save": partial(kept.save_multimodal, workspace),
+            "remove": partial(kept.remove_multimodal, workspace),
+        },
         results=results,
         chosen=chosen,
         audit=audit,
         is_saved=kept.saved_multimodal(workspace, chosen) is not None,
     )
-    if click:
-        if click.action == "save":
-            kept.save_multimodal(workspace, chosen)
-        elif click.action == "remove":
-            kept.remove_multimodal(workspace, chosen)
-        else:
-            st.session_state.audit = click.value
-        st.rerun()
     if audit:
         _audit(person, audit)
 
@@ -102,13 +103,13 @@ def form() -> None:
             table = st.file_uploader("A table with a case a row")
             truth = st.text_input("Column with the truth").strip()
             positive = st.text_input("Its positive value", placeholder="1").strip()
-            scores = _listed(st.text_input("Columns with scores, separated by commas"))
+            scores = listed("Columns with scores, separated by commas")
             patient_column = st.text_input("Column with the patient", placeholder="patient_id").strip()
         with st.expander("More settings"):
             features = st.selectbox("Features", list(FEATURES), format_func=FEATURES.__getitem__)
             matching = st.selectbox("Matching", list(MATCHING), format_func=MATCHING.__getitem__)
             st.caption("Your own columns, separated by commas")
-            patient, process, later = (_listed(st.text_input(label)) for label in GROUPS)
+            patient, process, later = map(listed, GROUPS)
         if not st.form_submit_button("Audit", type="primary"):
             return
         with showing_refusals("not_started"):
@@ -117,15 +118,10 @@ def form() -> None:
             if table:
                 if not truth or not scores:
                     raise CoxaError("Name the table's columns with the truth and with the scores.")
-                (path,) = jobs.stage_uploads(workspace, [(table.name, table.getvalue())])
+                path = for_a_job(table)
                 columns = ScoreColumns(truth, scores, positive or None, patient_column or None)
                 request = jobs.AuditTableRequest(table=path, columns=columns, settings=settings)
             st.session_state.audit = (
                 kept.table_key(workspace, path.name) if table else load_model(workspace.models, model).version
             )
-            jobs.enqueue(workspace, request)
-            jobs.start_worker(workspace)
-
-
-def _listed(text: str) -> tuple[str, ...]:
-    return tuple(filter(None, map(str.strip, text.split(","))))
+            start_job(request)

@@ -1,23 +1,25 @@
 """The report checks: their list, their results, and training a new one."""
 
-from pathlib import Path
+from functools import partial
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from core import jobs
+from core.access.changes import log_file_change
 from core.checking.check import check_names, load_check
 from core.checking.jobs import TrainCheckRequest
 from core.checking.score import Score
 from core.checking.use import is_in_use, start_using, stop_using
-from core.model_folders import new_name, usable
+from core.model_folders import usable
 from core.studies.protocol import Design
 from core.studies.stored import list_studies, protocol_of
 from core.workspace import open_workspace
 from domain.checking import CheckSettings, Learner
 from domain.people import Person
+from pages.models.shared import free_name, listed, model_list
+from pages.widgets.activity import start_job
 from pages.widgets.document import document
 from pages.widgets.markup import markup, showing_refusals
+from pages.widgets.uploads import for_a_job
 
 
 def render(person: Person) -> None:
@@ -25,17 +27,18 @@ def render(person: Person) -> None:
     checks, faults = usable(trained, check_names, load_check)
     in_use = [name for name, check in checks.items() if is_in_use(check)]
     chosen = checks.get(st.session_state.get("shown_check", "")) or next(reversed(checks.values()), None)
-    click = markup(
-        "models/checks.html", key="checks", checks=checks, faults=faults, in_use=in_use, chosen=chosen
+    actions = {"use": partial(_set_in_use, in_use=True), "stop": partial(_set_in_use, in_use=False)}
+    model_list(
+        "checks.html", "shown_check", actions, checks=checks, faults=faults, in_use=in_use, chosen=chosen
     )
-    if click:
-        if change := {"use": start_using, "stop": stop_using}.get(click.action):
-            change(trained, click.value)
-        st.session_state.shown_check = click.value
-        st.rerun()
     if chosen:
         markup("models/card.html", key="check_card", model=chosen)
         document(chosen.results())
+
+
+def _set_in_use(name: str, *, in_use: bool) -> None:
+    (start_using if in_use else stop_using)(open_workspace().models, name)
+    log_file_change(open_workspace(), f"{'started' if in_use else 'stopped'} using the check {name}")
 
 
 def form() -> None:
@@ -48,7 +51,7 @@ def form() -> None:
         study = st.selectbox("Or a labelling study", studies, index=None) if studies else None
         label = st.text_input("Column or question with the label", placeholder="label").strip()
         with st.expander("More settings"):
-            name = st.text_input("Name", placeholder="check-1").strip()
+            name = st.text_input("Name", placeholder="check-1")
             settings = CheckSettings(
                 score=score,
                 label=label or None,
@@ -56,8 +59,8 @@ def form() -> None:
                     "What the label holds when the score is called for", placeholder="yes"
                 ).strip()
                 or None,
-                terms=_listed(st.text_input("Other words for the score, with commas")),
-                readers=_listed(st.text_input("Columns with each reader's label, with commas")),
+                terms=listed("Other words for the score, with commas"),
+                readers=listed("Columns with each reader's label, with commas"),
                 learners=tuple(
                     st.pills("Only these learners", list(Learner), selection_mode="multi") or Learner
                 ),
@@ -72,19 +75,10 @@ def form() -> None:
                 Score(settings.score, settings.terms)
                 request = TrainCheckRequest(
                     settings=settings,
-                    name=name and new_name(workspace.models, name),
+                    name=free_name(name),
                     study=study,
-                    table=_staged(table) if table else None,
-                    features=tuple(map(_staged, features)),
-                    folds=_staged(folds) if folds else None,
+                    table=for_a_job(table) if table else None,
+                    features=tuple(map(for_a_job, features)),
+                    folds=for_a_job(folds) if folds else None,
                 )
-                jobs.enqueue(workspace, request)
-                jobs.start_worker(workspace)
-
-
-def _listed(text: str) -> tuple[str, ...]:
-    return tuple(filter(None, map(str.strip, text.split(","))))
-
-
-def _staged(upload: UploadedFile) -> Path:
-    return jobs.stage_uploads(open_workspace(), [(upload.name, upload.getvalue())])[0]
+                start_job(request)

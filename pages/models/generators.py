@@ -1,9 +1,11 @@
 """The report generators: their list, their figures, and training a new one."""
 
+from functools import partial
+
 import streamlit as st
 
 from core import jobs
-from core.model_folders import new_name, usable
+from core.model_folders import usable
 from core.prediction.catalogue import model_names
 from core.prediction.choice import activate, active_generator
 from core.report_training.kept import kept_written
@@ -14,6 +16,8 @@ from core.writing.generator import Generator, generator_names, load_generator
 from domain.people import Person
 from domain.recipe import GeneratorMethod, GeneratorRecipe
 from pages.models import testing
+from pages.models.shared import each_case_a_patient, free_name, model_list
+from pages.widgets.activity import start_job
 from pages.widgets.document import document
 from pages.widgets.markup import markup, showing_refusals
 
@@ -28,19 +32,16 @@ def render(person: Person) -> None:
     generators, faults = usable(workspace.models, generator_names, load_generator)
     active = active_generator(workspace)
     chosen = generators.get(st.session_state.get("generator", active)) or next(iter(generators.values()))
-    click = markup(
-        "models/generators.html",
-        key="generators",
+    actions = {"use": partial(activate, workspace)}
+    model_list(
+        "generators.html",
+        "generator",
+        actions,
         generators=generators,
         faults=faults,
         active=active,
         chosen=chosen,
     )
-    if click and click.action == "use":
-        activate(workspace, click.value)
-    if click:
-        st.session_state.generator = click.value
-        st.rerun()
     markup("models/card.html", key="generator_card", model=chosen)
     testing.form(chosen.name)
     if is_blinded(workspace, person):
@@ -65,20 +66,17 @@ def form() -> None:
     workspace = open_workspace()
     with st.form("train_generator"):
         st.subheader("Train on your reports", anchor=False)
-        name = st.text_input("Name", placeholder="generator-1").strip()
+        name = st.text_input("Name", placeholder="generator-1")
         recipe = GeneratorRecipe(
             method=st.selectbox("Recipe", list(METHODS), format_func=METHODS.__getitem__),
             classifier=st.selectbox(
                 "For the classifier", model_names(workspace.models), index=None, placeholder="The one in use"
             ),
             epochs=st.number_input("Epochs", 1, 1000, GeneratorRecipe.epochs),
-            each_case_a_patient=st.checkbox("Cases without a patient id are all different people"),
+            each_case_a_patient=each_case_a_patient(),
         )
         if st.form_submit_button("Start", type="primary"):
             with showing_refusals("not_started"):
                 classifier_to_follow(workspace, recipe)
-                request = jobs.TrainGeneratorRequest(
-                    name=name and new_name(workspace.models, name), recipe=recipe
-                )
-                jobs.enqueue(workspace, request)
-                jobs.start_worker(workspace)
+                request = jobs.TrainGeneratorRequest(name=free_name(name), recipe=recipe)
+                start_job(request)

@@ -1,5 +1,7 @@
 """The list of models and, for the chosen one, its card, its figures and its errors."""
 
+from functools import partial
+
 import streamlit as st
 
 from core.audit.verdicts import result_of
@@ -11,6 +13,7 @@ from core.prediction.evaluations import error_gallery, kept_scores
 from core.workspace import open_workspace
 from domain.people import Person
 from pages.models import testing
+from pages.models.shared import model_list
 from pages.widgets.document import document
 from pages.widgets.markup import markup
 
@@ -19,14 +22,8 @@ def render(person: Person) -> None:
     workspace = open_workspace()
     (models, faults), active = usable(workspace.models, model_names, load_model), active_model(workspace)
     chosen = models.get(st.session_state.get("model", active)) or next(iter(models.values()))
-    click = markup(
-        "models/list.html", key="models", models=models, faults=faults, active=active, chosen=chosen
-    )
-    if click and click.action == "use":
-        activate(workspace, click.value)
-    if click:
-        st.session_state.model = click.value
-        st.rerun()
+    actions = {"use": partial(activate, workspace)}
+    model_list("list.html", "model", actions, models=models, faults=faults, active=active, chosen=chosen)
     markup("models/card.html", key="card", model=chosen, audit=result_of(workspace.folder, chosen))
     testing.form(chosen.name)
     if evaluations := kept_scores(workspace, chosen):

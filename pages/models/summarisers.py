@@ -2,39 +2,35 @@
 
 import streamlit as st
 
-from core import jobs
-from core.model_folders import new_name, usable
+from core.model_folders import usable
 from core.summaries.requests import SummariseRequest, TrainSummariesRequest
 from core.summaries.summariser import load_summariser, summariser_names
 from core.workspace import open_workspace
 from domain.people import Person
 from domain.summaries import COMPOSER, SummaryRecipe, Teaching
+from pages.models.shared import each_case_a_patient, free_name, model_list
+from pages.widgets.activity import start_job
 from pages.widgets.document import document
-from pages.widgets.markup import markup, showing_refusals
+from pages.widgets.markup import showing_refusals
+from pages.widgets.uploads import for_a_job
 
 
 def render(person: Person) -> None:
     workspace = open_workspace()
     summarisers, faults = usable(workspace.models, summariser_names, load_summariser)
     chosen = summarisers.get(st.session_state.get("summariser", "")) or next(iter(summarisers.values()), None)
-    click = markup(
-        "models/summarisers.html", key="summarisers", summarisers=summarisers, faults=faults, chosen=chosen
+    actions = {"use": lambda name: start_job(SummariseRequest(model=name or None))}
+    model_list(
+        "summarisers.html", "summariser", actions, summarisers=summarisers, faults=faults, chosen=chosen
     )
-    if click and click.action == "use":
-        jobs.enqueue(workspace, SummariseRequest(model=click.value if click.value in summarisers else None))
-        jobs.start_worker(workspace)
-    if click:
-        st.session_state.summariser = click.value
-        st.rerun()
     if chosen:
         document(chosen.results())
 
 
 def form() -> None:
-    workspace = open_workspace()
     with st.form("train_summariser"):
         st.subheader("Train on your reports", anchor=False)
-        name = st.text_input("Name", placeholder="summariser-1").strip()
+        name = st.text_input("Name", placeholder="summariser-1")
         base = st.text_input("T5 model, or its folder", placeholder=SummaryRecipe.base).strip()
         teacher = st.text_input(
             "Teacher of the lay summaries",
@@ -52,7 +48,7 @@ def form() -> None:
                 epochs=st.number_input("Epochs on impressions", 1, 100, SummaryRecipe.epochs),
                 lay_epochs=st.number_input("Epochs on lay summaries", 1, 100, SummaryRecipe.lay_epochs),
                 reviewed_only=st.checkbox("Learn only from targets that a person kept or edited"),
-                each_case_a_patient=st.checkbox("Cases without a patient id are all different people"),
+                each_case_a_patient=each_case_a_patient(),
             )
         with st.container(horizontal=True):
             starting = st.form_submit_button("Start", type="primary")
@@ -60,13 +56,10 @@ def form() -> None:
         if starting or asking:
             with showing_refusals("not_started"):
                 request = TrainSummariesRequest(
-                    name=name and new_name(workspace.models, name),
+                    name=free_name(name),
                     recipe=recipe,
                     teaching=teaching,
-                    table=jobs.stage_uploads(workspace, [(upload.name, upload.getvalue())])[0]
-                    if upload
-                    else None,
+                    table=for_a_job(upload) if upload else None,
                     targets_only=asking,
                 )
-                jobs.enqueue(workspace, request)
-                jobs.start_worker(workspace)
+                start_job(request)

@@ -7,6 +7,7 @@ from core import jobs
 from core.evaluation.kept import Results
 from core.prediction.evaluations import outside_workspace
 from core.workspace import open_workspace
+from pages.widgets.activity import start_job
 
 
 def form(name: str) -> None:
@@ -18,8 +19,7 @@ def form(name: str) -> None:
         if not st.form_submit_button("Test this model"):
             return
     test_set = outside_workspace(workspace, Path(folder)).folder if folder else None
-    jobs.enqueue(workspace, jobs.EvaluateRequest(model=name, test_set=test_set))
-    jobs.start_worker(workspace)
+    start_job(jobs.EvaluateRequest(model=name, test_set=test_set))
 
 
 def choose(

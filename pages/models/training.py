@@ -1,10 +1,11 @@
 import streamlit as st
 
 from core import jobs
-from core.model_folders import new_name
 from core.prediction.cohort import preview_cohort
 from core.workspace import open_workspace
 from domain.recipe import FOLDS, INPUT_SIDES, Method, Recipe
+from pages.models.shared import each_case_a_patient, free_name
+from pages.widgets.activity import start_job
 from pages.widgets.markup import markup, showing_refusals
 
 METHODS = {
@@ -20,7 +21,7 @@ BY_RECIPE = "The recipe's own"
 def form() -> None:
     with st.form("train"):
         st.subheader("Train on your cases", anchor=False)
-        name = st.text_input("Name", placeholder="classifier-1").strip()
+        name = st.text_input("Name", placeholder="classifier-1")
         method = st.selectbox("Recipe", list(METHODS), format_func=METHODS.__getitem__)
         sensitivity = st.number_input(
             "Sensitivity to aim for",
@@ -46,7 +47,7 @@ def form() -> None:
                     f"Also cross-validate in {FOLDS} folds, so that studies may use every case"
                 ),
                 all_examinations=st.checkbox("Also use follow-up examinations"),
-                each_case_a_patient=st.checkbox("Cases without a patient id are all different people"),
+                each_case_a_patient=each_case_a_patient(),
             )
         with st.container(horizontal=True):
             starting, checking = (
@@ -59,8 +60,4 @@ def form() -> None:
             workspace = open_workspace()
             markup("models/cohort.html", key="cohort", cohort=preview_cohort(workspace, recipe))
             if starting:
-                jobs.enqueue(
-                    workspace,
-                    jobs.TrainRequest(name=name and new_name(workspace.models, name), recipe=recipe),
-                )
-                jobs.start_worker(workspace)
+                start_job(jobs.TrainRequest(name=free_name(name), recipe=recipe))

@@ -1,5 +1,1 @@
-"""The Studies page: a person's own invitations and, for researchers, every study."""
-
-from pages.studies.overview import render
-
-__all__ = ["render"]
+"""The Studies page, and the page of one study."""

@@ -39,7 +39,13 @@ class Fields:
             self.key(name), None if self.values[name] is None else type(step)(self.values[name])
         )
         self.values[name] = st.number_input(
-            label, value=None, step=step, placeholder=empty, key=self.key(name), **options
+            label,
+            value=None,
+            step=step,
+            format="%g" if isinstance(step, float) else None,
+            placeholder=empty,
+            key=self.key(name),
+            **options,
         )
 
     def choice(self, name: str, label: str, names: Mapping[Any, str], **options: Any) -> None:

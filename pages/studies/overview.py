@@ -1,3 +1,5 @@
+"""A person's own invitations and, for researchers, every study."""
+
 import streamlit as st
 
 from core.studies.lifecycle import create_study, with_outside_arms
@@ -9,16 +11,13 @@ from core.workspace import open_workspace
 from domain.findings import Language
 from domain.people import Person, Right
 from pages.session import go_to
-from pages.studies import study
 from pages.studies.protocol_form import LANGUAGES
 from pages.studies.uploads import TEXTS_HELP, import_uploaded_texts
 from pages.widgets.markup import markup, showing_refusals
 
 
 def render(person: Person) -> None:
-    workspace, chosen = open_workspace(), st.query_params.get("study", "")
-    if person.may(Right.STUDY) and chosen.isdecimal():
-        return study.render(person, int(chosen[:9]))
+    workspace = open_workspace()
     st.title("Studies", anchor=False)
     invitations = [(each, personal_link(workspace, each)) for each in invitations_of(workspace, person)]
     if invitations:
@@ -26,14 +25,13 @@ def render(person: Person) -> None:
     if not person.may(Right.STUDY):
         if not invitations:
             st.info("No study is open to you. A researcher can invite you by your user name.")
-        return None
+        return
     existing, new = st.columns([3, 2], gap="large")
     with existing:
         if click := markup("studies/list.html", key="studies", studies=list_studies(workspace)):
-            go_to("studies", study=click.value)
+            go_to("study", id=click.value)
     with new:
         _new_study()
-    return None
 
 
 def _new_study() -> None:
@@ -57,4 +55,4 @@ def _new_study() -> None:
             )
             if table:
                 protocol = with_outside_arms(protocol, import_uploaded_texts(table))
-            go_to("studies", study=str(create_study(open_workspace(), protocol).id))
+            go_to("study", id=str(create_study(open_workspace(), protocol).id))

@@ -1,5 +1,7 @@
 """Inviting people to a study, and following it as it runs."""
 
+from functools import partial
+
 import streamlit as st
 
 from core.studies.design.approval import count_approved
@@ -12,7 +14,7 @@ from core.workspace import open_workspace
 from db import Study
 from domain.people import Right
 from domain.records import StudyState
-from pages.session import current_person, site_url
+from pages.session import live, site_url
 from pages.widgets.markup import markup, showing_refusals
 
 REFRESH_SECONDS = 3
@@ -21,7 +23,7 @@ LINES_SHOWN = 300
 
 def render(study: Study) -> None:
     is_open = study.state is StudyState.OPEN
-    live, inviting = st.columns([2, 1], gap="large")
+    following, inviting = st.columns([2, 1], gap="large")
     with inviting:
         if is_open or protocol_of(study).design is Design.LABELLING:
             _invite(study)
@@ -29,8 +31,8 @@ def render(study: Study) -> None:
             _open_link(study)
         if is_open:
             _close(study)
-    with live:
-        st.fragment(_progress, run_every=REFRESH_SECONDS if is_open else None)(study.id)
+    with following:
+        live(partial(_progress, study.id), Right.STUDY, seconds=REFRESH_SECONDS if is_open else None)
 
 
 def _invite(study: Study) -> None:
@@ -58,7 +60,7 @@ def _open_link(study: Study) -> None:
         total = study.case_flow["Items to rate"]
         st.write(
             "One open link lets anyone take part anonymously. "
-            f"It shows the {approved} of {total} items that are approved under Texts."
+            f"It shows only the items that are approved under Texts: {approved} of {total}."
         )
         if link:
             st.code(site_url() + link, language=None, wrap_lines=True)
@@ -80,7 +82,6 @@ def _close(study: Study) -> None:
 
 
 def _progress(study_id: int) -> None:
-    current_person().require(Right.STUDY)
     workspace = open_workspace()
     study = find_study(workspace, study_id)
     click = markup(
@@ -92,6 +93,5 @@ def _progress(study_id: int) -> None:
         shown=LINES_SHOWN,
     )
     if click:
-        with showing_refusals("not_changed"):
-            (links.revoke if click.action == "revoke" else links.renew)(workspace, study, click.value)
-            st.rerun()
+        (links.revoke if click.action == "revoke" else links.renew)(workspace, study, click.value)
+        st.rerun()

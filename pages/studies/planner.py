@@ -12,6 +12,7 @@ def render(study: Study) -> None:
 
     protocol = protocol_of(study)
     usual, figure = usual_expectations(protocol), "AUC" if protocol.design is Design.CROSSOVER else "mean"
+    st.caption("How many raters does this study need? Say what you expect, and Coxa simulates it.")
     with (
         st.form(f"planner_{study.id}", border=False),
         st.container(horizontal=True, vertical_alignment="bottom"),

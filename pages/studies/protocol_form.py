@@ -83,7 +83,7 @@ class ProtocolForm:
         with st.container(horizontal=True):
             sampling.choice("method", "Sample", METHODS)
             sampling.number("size", "Size", width=120, help="Texts in a matched sample, cases in any other.")
-            self._fields.number("seed", "Seed", width=130)
+            self._fields.number("seed", "Seed", width=170)
         with st.container(horizontal=True, vertical_alignment="bottom"):
             sampling.number(
                 "fracture_share", "Share of fractures", step=0.05, empty="As in the cohort", width=190

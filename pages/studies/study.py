@@ -10,29 +10,26 @@ from core.workspace import open_workspace
 from db import Study
 from domain.people import Person
 from domain.records import QuestionKind, StudyState
-from pages.session import go_to
+from pages.session import go_to, log_view
 from pages.studies import comments, design, participants, planner, results, texts
-from pages.widgets.markup import markup, showing_refusals
+from pages.widgets.markup import markup
+from pages.widgets.sections import choose_section
 
 
-def render(person: Person, study_id: int) -> None:
-    with showing_refusals("refused"):
-        study = find_study(open_workspace(), study_id)
-        sections = _sections(study)
-        with st.container(horizontal=True, vertical_alignment="center"):
-            heading = st.container()
-            key = f"section_{study.id}_{study.state}"
-            first = next(iter(sections))
-            chosen = st.segmented_control(
-                "Section", list(sections), default=first, key=key, label_visibility="collapsed"
-            )
-        with heading:
-            if markup("studies/heading.html", key="heading", study=study):
+def render(person: Person) -> None:
+    workspace, chosen = open_workspace(), st.query_params.get("id", "")
+    if not chosen.isdecimal():
+        go_to("studies")
+    study = find_study(workspace, int(chosen[:9]))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container():
+            if markup("studies/heading.html", key="study_heading", study=study):
                 go_to("studies")
-        section = sections[chosen or first]
-        if section is not participants.render:
-            require_insight(open_workspace(), person, study)
-        section(study)
+        name, section = choose_section(_sections(study), key=f"section_{study.id}_{study.state}")
+    if section is not participants.render:
+        require_insight(workspace, person, study)
+    log_view(person, f"study {study.name}, {name}")
+    section(study)
 
 
 def _sections(study: Study) -> dict[str, Callable[[Study], None]]:

@@ -25,6 +25,7 @@ def render(study: Study) -> None:
         "studies/texts.html",
         key="texts",
         items=[(item_code(item.number), item) for item in on_page],
+        unread=sum(not item.approved for item in on_page),
         total=total,
         approved=count_approved(workspace, study),
         page=page,

@@ -7,21 +7,32 @@ import streamlit as st
 from core import jobs
 from core.workspace import open_workspace
 from domain.people import Right
-from pages.session import current_person
+from pages.session import live
 from pages.widgets.markup import markup
 
 REFRESH_SECONDS = 1
+JUST_STARTED = "job_just_started"
+
+
+def start_job(request: jobs.Request) -> None:
+    jobs.enqueue(open_workspace(), request)
+    jobs.start_worker(open_workspace())
+    st.session_state[JUST_STARTED] = True
 
 
 def activity(right: Right, kinds: Collection[jobs.JobKind], subject: str) -> None:
     workspace = open_workspace()
     was_busy = jobs.has_unfinished_jobs(workspace, kinds)
 
-    @st.fragment(run_every=REFRESH_SECONDS if was_busy else None)
     def follow() -> None:
-        current_person().require(right)
-        recent = jobs.recent_jobs(workspace, kinds)
-        click = markup("jobs.html", key="jobs", jobs=recent, not_ended=jobs.NOT_ENDED, subject=subject)
+        click = markup(
+            "jobs.html",
+            key="jobs",
+            jobs=jobs.recent_jobs(workspace, kinds),
+            not_ended=jobs.NOT_ENDED,
+            subject=subject,
+            just_started=st.session_state.pop(JUST_STARTED, False),
+        )
         if click and click.action == "cancel":
             jobs.cancel_job(workspace, int(click.value))
         elif click and click.action == "pause":
@@ -34,4 +45,4 @@ def activity(right: Right, kinds: Collection[jobs.JobKind], subject: str) -> Non
         if click or was_busy != jobs.has_unfinished_jobs(workspace, kinds):
             st.rerun()
 
-    follow()
+    live(follow, right, seconds=REFRESH_SECONDS if was_busy else None)

@@ -16,7 +16,6 @@ from pages.widgets.formats import age_and_sex, describe, details, finding_name, 
 
 HERE = Path(__file__).parent
 PARTS = {"review": ("review", "suggestions", "summaries"), "check": ("check", "suggestions")}
-STYLES = {"review": ("multimodal",)}  # further parts, without a script
 TEMPLATES = Environment(
     loader=FileSystemLoader(HERE / "templates"),
     autoescape=True,
@@ -68,7 +67,7 @@ def static(name: str) -> str:
 @cache
 def _component(script: str) -> ComponentRenderer:
     parts = PARTS.get(script, (script,))
-    css = "".join(static(f"{part}.css") for part in ("common", *parts, *STYLES.get(script, ())))
+    css = "".join(static(f"{part}.css") for part in ("common", *parts))
     return st.components.v2.component(
         f"coxa_{script}",
         html='<div id="root"></div>',

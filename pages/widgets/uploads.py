@@ -1,4 +1,4 @@
-"""An upload as a file, for as long as a page needs it."""
+"""An upload as a file, for as long as a job or a page needs it."""
 
 import shutil
 from collections.abc import Iterator
@@ -11,9 +11,14 @@ from core.jobs import stage_uploads
 from core.workspace import open_workspace
 
 
+def for_a_job(upload: UploadedFile) -> Path:
+    """The job removes it when it ends."""
+    return stage_uploads(open_workspace(), [(upload.name, upload.getvalue())])[0]
+
+
 @contextmanager
 def staged(upload: UploadedFile) -> Iterator[Path]:
-    (path,) = stage_uploads(open_workspace(), [(upload.name, upload.getvalue())])
+    path = for_a_job(upload)
     try:
         yield path
     finally:

@@ -1,7 +1,11 @@
 // Shows HTML that Python rendered, and reports presses on elements with a data-action.
 export default function ({ parentElement, data, setTriggerValue }) {
   const root = parentElement.querySelector("#root");
-  if (root.shownHtml !== data.html) root.innerHTML = root.shownHtml = data.html;
+  if (root.shownHtml !== data.html) {
+    root.innerHTML = root.shownHtml = data.html;
+    // What answers a press may land beneath a long form, out of sight.
+    root.querySelector("[data-reveal]")?.scrollIntoView({ block: "nearest" });
+  }
   root.onclick = (event) => {
     const copier = event.target.closest("[data-copy]");
     if (copier) return copy(copier);
@@ -12,6 +16,11 @@ export default function ({ parentElement, data, setTriggerValue }) {
     setTriggerValue("click", { action: target.dataset.action, value: target.dataset.value ?? "" });
   };
 }
+
+// On a phone, Streamlit's menu would go on covering the page that was chosen from it.
+document.onclick = ({ target }) => {
+  if (target.closest("[data-testid=stSidebarNavLink]")) document.querySelector("[data-testid=stSidebarCollapseButton] button").click();
+};
 
 // Without TLS a browser has no clipboard to offer, and the text is shown for copying by hand.
 function copy(button) {
