@@ -7,14 +7,18 @@ from core.studies.review.worklist import Filter, Worklist
 from core.workspace import open_workspace
 from domain.people import Person
 from pages.session import go_to, worklist_filter
-from pages.widgets.markup import TEMPLATES, mount
+from pages.widgets.markup import TEMPLATES, Click, mount
 from pages.widgets.viewer import viewer
+
+LATE_CLICK = "late_click"
 
 
 def render(person: Person) -> None:
     workspace = open_workspace()
     worklist = Worklist(workspace, person, worklist_filter())
-    code = _case_to_show(worklist)
+    # The panel's last click is read before drawing, which saves a second run for each case.
+    sent = st.session_state.get("review", {}).get("click")
+    code = _case_to_show(worklist, Click(**sent) if sent else st.session_state.pop(LATE_CLICK, None))
     if code is None:
         st.query_params.clear()
         st.title("Review", anchor=False)
@@ -38,14 +42,15 @@ def render(person: Person) -> None:
             next=worklist.neighbour(code, forwards=True),
             form=form,
         )
-        mount("review", key="review", html=html, shown=asdict(review.shown))
+        click = mount("review", key="review", html=html, shown=asdict(review.shown))
+    if click and not sent:  # a server that has restarted knows the panel only once it has drawn it
+        st.session_state[LATE_CLICK] = click
+        st.rerun()
 
 
-def _case_to_show(worklist: Worklist) -> str | None:
-    # The panel's last click is read before drawing, which saves a second run for each case.
-    click = st.session_state.get("review", {}).get("click")
-    if click and click["action"] == "saved":
-        return worklist.next_to_rate(after=click["value"])
+def _case_to_show(worklist: Worklist, click: Click | None) -> str | None:
+    if click and click.action == "saved":
+        return worklist.next_to_rate(after=click.value)
     if click:
-        return str(click["value"])
+        return click.value
     return st.query_params.get("case") or worklist.next_to_rate()

@@ -59,11 +59,11 @@ def free_port():
 
 
 @contextmanager
-def running(arguments, port, log):
+def running(arguments, port, log, cwd=None):
     """Waits by opening a connection only, so the server has answered nothing yet."""
     with (
         log.open("w") as output,
-        subprocess.Popen(arguments, stdout=output, stderr=output, cwd=log.parent) as process,
+        subprocess.Popen(arguments, stdout=output, stderr=output, cwd=cwd or log.parent) as process,
     ):
         try:
             while not _accepts(port):

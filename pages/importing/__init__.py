@@ -41,7 +41,7 @@ def render(person: Person) -> None:
 
 
 def _start(form: Form) -> None:
-    """What can be checked at once is, while a fault can be put right without filling in the form again."""
+    """The folder and the table are checked first, while the form still holds what was chosen."""
     if missing := next((path for path in form.request([], None).paths if not path.exists()), None):
         raise CoxaError(f"There is no file or folder {missing} on the server.")
     if form.table:

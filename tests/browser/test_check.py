@@ -1,17 +1,15 @@
 from playwright.sync_api import expect
 
-from core.demo.setup import prepare_demo
-from domain.findings import Language
-from tests.checking.conftest import _on_one_core  # noqa: F401
 from tests.checking.support import stroke_table
 from tests.serving import log_in
+from tests.studies.support import fill
 from tests.support import stored_bytes
 
 TRAINING_MS = 240_000
 
 
-def test_suggestions_come_and_go_on_the_check_page_and_in_the_review(page, server, workspace):
-    prepare_demo(workspace, cases=1, language=Language.ENGLISH, scanner_link=0)
+def test_suggestions_come_and_go_on_the_check_page_and_in_the_review(page, server, workspace, source):
+    fill(workspace, source, 1)
     log_in(page, server, "clinician", "/check")
     suggestions = page.get_by_label("Suggestions").get_by_role("listitem")
     page.get_by_label("Report", exact=True).fill("Zebra. Femoral neck fracture")
@@ -37,7 +35,7 @@ def test_training_a_check_and_using_it(page, server, source):
     page.get_by_text("Report checks").click()
     expect(page.get_by_text("Train on labelled reports")).to_be_visible()
     page.get_by_role("button", name="Start").click()
-    expect(page.get_by_text("Name the score")).to_be_visible()
+    expect(page.get_by_text("Name the score")).to_be_in_viewport()
     page.get_by_label("Score", exact=True).fill("ASPECTS")
     with page.expect_response("**/upload_file/**"):
         page.locator("input[type=file]").first.set_input_files(stroke_table(source / "stroke.csv"))

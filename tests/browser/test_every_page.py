@@ -37,9 +37,22 @@ def test_each_role_has_only_its_own_pages(page, server, workspace, source, role,
             )
             expect(page).to_have_url(re.compile(f"/{name}"))
             expect(page.get_by_test_id("stException")).to_have_count(0)
-    for name in PAGES.keys() - own:
-        page.goto(f"{server.url}/{name}")
+    if role != "researcher":  # test_actions.py tries every other address, without a browser
+        page.goto(f"{server.url}/users")
         expect(page.get_by_role("heading", name=own[0].capitalize())).to_be_attached()
+
+
+def test_the_menu_leads_back_from_a_study_and_closes_on_a_phone(page, new_page, server, workspace, source):
+    fill(workspace, source, 12)
+    log_in(page, server, "researcher", f"/study?id={opened(workspace).id}")
+    expect(page.get_by_text("Nobody has been invited yet.")).to_be_visible()
+    page.get_by_test_id("stTopNavLink").get_by_text("Studies").first.click()
+    expect(page.get_by_text("New study")).to_be_visible()
+    log_in(phone := new_page(PHONE), server, "clinician")
+    phone.get_by_test_id("stExpandSidebarButton").click()
+    phone.get_by_role("link", name="Check").click()
+    expect(phone.get_by_role("heading", name="Check a report")).to_be_visible()
+    expect(phone.get_by_role("link", name="Check")).not_to_be_in_viewport()
 
 
 @pytest.mark.parametrize("preset", ["language-quality", "reader-study"])

@@ -3,12 +3,11 @@ import csv
 import pytest
 from playwright.sync_api import expect
 
-from core import jobs
 from core.case_list import list_cases
 from domain.intake import PACS_URL
 from tests.intake.stand_in_pacs import StandIn
 from tests.intake.support import answering, summary, zipped
-from tests.serving import log_in
+from tests.serving import log_in, serving
 from tests.support import dicom, noise, stored_bytes, table
 
 
@@ -33,6 +32,11 @@ def test_an_archive_and_a_table_are_mapped_previewed_and_imported(
         source / "t.csv", ["Ordre", "Verslag"], ["A1", "![x](http://localhost/x) *een*"], ["A3", "drie"]
     )
     log_in(page, server, "researcher", "/import")
+    (folder := page.get_by_label("Or a file or folder")).fill(str(source / "absent"))
+    page.get_by_role("button", name="Import and predict").click()
+    expect(page.get_by_role("alert")).to_contain_text("There is no file or folder")
+    folder.fill("")
+    folder.press("Enter")
     upload(page, 0, zipped(source / "films", source / "export.zip"))
     upload(page, 1, rows)
     page.get_by_role("button", name="Import and predict").click()
@@ -74,11 +78,17 @@ def pacs(monkeypatch):
         yield stand_in
 
 
+@pytest.fixture
+def server_with_a_pacs(pacs, workspace):
+    with serving(workspace.folder) as started:
+        yield started
+
+
 def test_an_import_from_a_pacs_is_resumed_after_its_login_lapsed(
-    pacs, page, server, workspace, accepting_noise
+    pacs, page, server_with_a_pacs, workspace, accepting_noise
 ):
     pacs.statuses = {"1.3.1.1": [401]}
-    log_in(page, server, "researcher", "/import")
+    log_in(page, server_with_a_pacs, "researcher", "/import")
     page.get_by_role("radio", name="PACS").click()
     page.get_by_label("Description contains").fill("heup")
     page.get_by_role("button", name="Preview").click()
@@ -88,5 +98,3 @@ def test_an_import_from_a_pacs_is_resumed_after_its_login_lapsed(
     page.get_by_role("button", name="Resume").click()
     expect(page.get_by_text("Added 2 cases and 2 films.")).to_be_visible(timeout=120_000)
     assert len(list(list_cases(workspace))) == 2
-    for job in jobs.recent_jobs(workspace):
-        jobs.cancel_job(workspace, job.id)

@@ -19,6 +19,7 @@ def test_seeing_correcting_and_sampling_labels_and_adding_a_header(page, server,
     expect(page.locator(".report mark.fracture")).to_have_text("collumfractuur")
     assert page.locator(".report").inner_text() == report
     page.get_by_role("combobox", name="Side").click()
+    expect(page.get_by_role("option", name="Not stated")).to_be_visible()
     page.get_by_role("option", name="Right").click()
     page.get_by_role("button", name="Save").click()
     expect(page.get_by_text("Corrected by researcher")).to_be_visible()

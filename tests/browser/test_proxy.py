@@ -4,9 +4,7 @@ import subprocess
 
 from playwright.sync_api import expect
 
-from core.access.accounts import add_user
 from core.intake import run_import
-from domain.people import Role
 from tests.serving import LAPTOP, free_port, running, serving
 from tests.support import PASSWORD, ROOT, png, program
 
@@ -14,7 +12,6 @@ NAME = "coxa.localhost"  # which a browser takes for this machine
 
 
 def test_working_behind_tls(browser, workspace, source, tmp_path):
-    add_user(workspace, "researcher", PASSWORD, Role.RESEARCHER)
     run_import(workspace, [png(source / "film.png", 0)])
     port = free_port()
     certificate = ["-subj", f"/CN={NAME}", "-keyout", "coxa.key", "-out", "coxa.crt"]

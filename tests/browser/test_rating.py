@@ -13,7 +13,7 @@ from core.studies.loading import load_record
 from core.studies.running import links
 from db import Case
 from tests.browser.studies import PHONE, begin, by_mouse, moves_on, take_part, ticket
-from tests.serving import command, log_in, running, serving
+from tests.serving import log_in
 from tests.studies.support import SYSTEM, Rater, fill, opened
 from tests.support import table
 
@@ -121,9 +121,11 @@ def test_a_link_opens_nothing_but_its_own_pages(page, server, workspace):
     expect(page.get_by_text("This link does not work")).to_be_visible()
 
 
-def test_by_keyboard_alone_in_dutch(page, server, workspace):
+def test_by_keyboard_alone_in_dutch(new_page, server, workspace):
+    (page := new_page()).clock.install()
+
     def press(keys):
-        page.wait_for_timeout(600)  # as a person would look before pressing Enter
+        page.clock.fast_forward(600)  # as a person would look before pressing Enter
         moves_on(page, lambda: [page.keyboard.press(key) for key in keys.split()])
 
     study = opened(workspace, language="nl", assignment={"per_rater": 2})
@@ -173,37 +175,32 @@ def test_a_double_click_and_a_second_tab_answer_one_item_once(page, server, work
     assert [(each.answers["language"], each.revision) for each in ratings(workspace, study)] == [(5, 1)]
 
 
-def test_a_draft_survives_the_instructions_a_refresh_a_restart_and_another_device(
-    new_page, workspace, source
+def test_a_draft_survives_the_instructions_a_refresh_and_another_device(
+    page, new_page, server, workspace, source
 ):
     import_outside_texts(
         workspace, table(source / "t.csv", ["accession", SYSTEM], *[[f"A{n}", AWKWARD] for n in range(24)])
     )
-    study, page = opened(workspace, "medical-content"), new_page()
-    with serving(workspace.folder) as server:
-        begin(page, link := link_to(server, workspace, study))
-        assert page.locator(".passage p").last.inner_text() == AWKWARD
-        page.get_by_role("radio").nth(4).check()
-        page.get_by_role("textbox").fill(AWKWARD)
-        page.get_by_role("button", name="Instructions").click()
-        expect(page.get_by_text("as if you had to treat this patient")).to_be_visible()
-        with page.expect_response("**/draft"):
-            page.keyboard.press("Escape")
-        page.reload()
-        expect(page.get_by_role("textbox")).to_have_value(AWKWARD)
-    page.locator(".primary").click()
-    expect(page.get_by_text("Not saved. The server cannot be reached")).to_be_visible()
+    study = opened(workspace, "medical-content")
+    begin(page, link := link_to(server, workspace, study))
+    assert page.locator(".passage p").last.inner_text() == AWKWARD
+    page.get_by_role("radio").nth(4).check()
+    page.get_by_role("textbox").fill(AWKWARD)
+    page.get_by_role("button", name="Instructions").click()
+    expect(page.get_by_text("as if you had to treat this patient")).to_be_visible()
+    with page.expect_response("**/draft"):
+        page.keyboard.press("Escape")
+    page.reload()
     expect(page.get_by_role("textbox")).to_have_value(AWKWARD)
-    with running(command("serve", "-w", workspace.folder, "--port", server.port), server.port, server.log):
-        (phone := new_page(PHONE)).goto(link)
-        expect(phone.get_by_role("radio").nth(4)).to_be_checked()
-        expect(phone.get_by_role("textbox")).to_have_value(AWKWARD)
-        by_mouse(page, text=AWKWARD)
+    (phone := new_page(PHONE)).goto(link)
+    expect(phone.get_by_role("radio").nth(4)).to_be_checked()
+    expect(phone.get_by_role("textbox")).to_have_value(AWKWARD)
+    by_mouse(page, text=AWKWARD)
     assert ratings(workspace, study)[0].answers["explanation"] == AWKWARD
 
 
-def test_an_hours_break_is_not_reading_time(page, server, workspace):
-    page.clock.install()
+def test_an_hours_break_is_not_reading_time(new_page, server, workspace):
+    (page := new_page()).clock.install()
     begin(page, link_to(server, workspace, opened(workspace)))
     for pause in (20_000, 3_600_000):
         page.clock.fast_forward(pause)

@@ -1,0 +1,79 @@
+"""An answer that cannot be saved says so, stays on screen, and is saved once when it can be."""
+
+from contextlib import ExitStack, contextmanager
+
+import pytest
+from playwright.sync_api import expect
+from sqlalchemy import select
+
+from core.studies.loading import load_record
+from core.studies.review.ratings import ratings_sheet
+from db import Submission
+from tests.browser.studies import PHONE, begin
+from tests.serving import log_in, serving
+from tests.studies.support import Rater, fill, opened
+from tests.test_faults import no_room
+
+COMMENT = "Typed while nothing could be saved."
+
+
+@contextmanager
+def server_gone(server, workspace, servers):
+    server.process.kill()
+    server.process.wait()
+    yield "The server cannot be reached"
+    servers.enter_context(serving(workspace.folder, port=server.port))
+
+
+@contextmanager
+def disk_full(server, *_):
+    with contextmanager(no_room)(server):
+        yield "The workspace cannot be written to"
+
+
+@pytest.mark.parametrize("fault", [disk_full, server_gone])
+def test_on_a_raters_page_and_on_the_review_page(page, new_page, workspace, source, fault):
+    fill(workspace, source)
+    study, phone = opened(workspace, "medical-content"), new_page(PHONE)
+    with ExitStack() as servers:
+        server = servers.enter_context(serving(workspace.folder))
+        begin(phone, f"{server.url}/take/{Rater(workspace, study).token}")
+        log_in(page, server, "clinician", "/review")
+        page.locator(".pane[data-ready]").wait_for()
+        case = page.locator(".panel h1").inner_text()
+
+        with fault(server, workspace, servers) as cause:
+            for question in phone.get_by_role("group").all():
+                question.get_by_role("radio").first.check()
+            page.keyboard.type("654")
+            for each in (phone, page):
+                each.get_by_role("textbox").fill(COMMENT)
+                for _ in range(2):
+                    with each.expect_request("**/submit"):
+                        each.get_by_role("button", name="Save and next").click()
+                    expect(each.get_by_text(f"Not saved. {cause}")).to_be_in_viewport()
+            with page.expect_request("**/draft"):  # which must be safe before the case is left
+                page.get_by_role("button", name="Next", exact=True).click()
+            for each in (phone, page):
+                expect(each.get_by_role("textbox")).to_have_value(COMMENT)
+                expect(each.locator("input:checked")).to_have_count(3)
+            assert (load_record(workspace, study).ratings, ratings_sheet(workspace).rows) == ([], [])
+
+        expect(page.get_by_test_id("stApp")).to_have_attribute(
+            "data-test-connection-state", "CONNECTED", timeout=90_000
+        )
+        for each in (phone, page):
+            each.get_by_role("button", name="Save and next").click()
+        expect(phone.locator(".count")).to_contain_text("2 of")
+        expect(page.locator(".panel h1")).not_to_have_text(case)
+
+    (rating,) = load_record(workspace, study).ratings
+    assert rating.answers == {
+        "same_details": 1,
+        "same_treatment": 1,
+        "explanation": COMMENT,
+        "original_wrong": 1,
+    }
+    assert [row[5:9] for row in ratings_sheet(workspace).rows] == [[6, 5, 4, COMMENT]]
+    with workspace.read() as session:
+        assert session.scalars(select(Submission.revision)).all() == [1, 1]
