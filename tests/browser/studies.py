@@ -34,7 +34,7 @@ def change(page, tab, label, value):
 def confirm(page, verb):
     page.get_by_role("button", name=f"{verb} the study").click()
     page.get_by_role("button", name=f"{verb} it now").click()
-    expect(page.get_by_text({"Open": "open", "Close": "closed"}[verb], exact=True)).to_be_visible()
+    expect(page.locator(".heading .muted")).to_have_text({"Open": "open", "Close": "closed"}[verb])
 
 
 def section(page, name):
