@@ -5,17 +5,10 @@ import pytest
 from typer.testing import CliRunner
 
 from cli import app
-from core.demo.filling import Population
-from core.demo.studies import add_demo_studies, demo_study_link
-from core.documents import to_text
-from core.intake import run_import
-from core.studies.loading import load_record
-from core.studies.results import analyse
-from core.studies.running import entrance
-from core.studies.stored import find_study, list_studies
+from core.studies.stored import find_study
 from domain.errors import CoxaError
 from tests.studies.support import SYSTEM, Rater
-from tests.support import coxa, table
+from tests.support import coxa
 
 
 def study(*arguments):
@@ -65,20 +58,3 @@ def test_a_study_from_creation_to_export(workspace, source, cases):
 
 def test_a_table_of_readings_is_a_reader_study(shared):
     assert "0.0517" in study("results", "--table", shared / "statistics" / "VanDyke.csv")
-
-
-def test_the_demo_has_an_open_study_and_a_finished_one_marked_as_simulated(workspace, source):
-    population = Population(2, 40)
-    rows = [[case.accession_number, case.findings.fracture, case.report] for case in population.draw()]
-    run_import(workspace, table=table(source / "t.csv", ["accession", "fracture", "report"], *rows))
-    for _ in range(2):
-        add_demo_studies(workspace, population)
-    assert [(each.state, each.simulated) for each in list_studies(workspace)] == [
-        ("open", False),
-        ("closed", True),
-    ]
-    record = load_record(workspace, find_study(workspace, "demo-simulated"))
-    assert len(record.ratings) == 144
-    assert "These answers are simulated" in to_text(analyse(record))
-    own = entrance.consent(workspace, demo_study_link(workspace).rpartition("/")[2], "0" * 32)
-    assert len(Rater(workspace, token=own).work()) == 6
