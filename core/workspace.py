@@ -24,6 +24,11 @@ KEY = "pseudonym.key"
 MODELS, AUDITS, PIXELS = "models", "audits", "pixels"
 
 
+class UnwritableError(CoxaError):
+    def __init__(self, reason: str) -> None:
+        super().__init__(f"The workspace cannot be written to: {reason}.")
+
+
 class Workspace:
     def __init__(self, folder: Path, database_url: str | None = None) -> None:
         self.folder = folder
@@ -45,7 +50,10 @@ class Workspace:
         except (DatabaseError, sqlite3.Error) as error:
             raise CoxaError(f"The database of {folder} cannot be opened: {cause(error)}.") from error
         self._readers = sessionmaker(self.engine)
-        self._writers = sessionmaker(for_writing(self.engine), expire_on_commit=False)
+        self._writers = {
+            durable: sessionmaker(for_writing(self.engine, durable=durable), expire_on_commit=False)
+            for durable in (True, False)
+        }
         self._turn = threading.Lock()
         if not is_sqlite(self.engine):
             self._sign(owner)
@@ -59,16 +67,16 @@ class Workspace:
         return self._readers()
 
     @contextmanager
-    def write(self) -> Iterator[Session]:
+    def write(self, *, durable: bool = True) -> Iterator[Session]:
         """Commits on leaving. Writers take turns, so keep slow work outside."""
         # A process's own threads queue here. Waiting in SQLite means sleeping, ever longer, and trying again.
         if not self._turn.acquire(timeout=BUSY_SECONDS):
-            raise CoxaError("The workspace cannot be written to: it is busy.")
+            raise UnwritableError("it is busy")
         try:
-            with self._writers.begin() as session:
+            with self._writers[durable].begin() as session:
                 yield session
         except OperationalError as error:  # a full disk, or a writer that never finishes
-            raise CoxaError(f"The workspace cannot be written to: {cause(error)}.") from error
+            raise UnwritableError(cause(error)) from error
         finally:
             self._turn.release()
 

@@ -12,6 +12,7 @@ PRAGMAS = (
     "foreign_keys = ON",
     "secure_delete = ON",
 )
+DURABLE = "durable"
 WRITERS_LOCK = int.from_bytes(b"Coxa")
 
 
@@ -28,6 +29,11 @@ def connect_sqlite(path: Path) -> Engine:
 
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:
+        if _writes(connection) and connection.info.get(DURABLE, True) != _is_durable(connection):
+            connection.exec_driver_sql(
+                f"PRAGMA synchronous = {'FULL' if _is_durable(connection) else 'NORMAL'}"
+            )
+            connection.info[DURABLE] = _is_durable(connection)
         # A reader that later turns writer fails at once when another wrote meanwhile; this one waits.
         connection.exec_driver_sql("BEGIN IMMEDIATE" if _writes(connection) else "BEGIN")
 
@@ -49,14 +55,16 @@ def connect_postgresql(url: URL) -> Engine:
             connection.exec_driver_sql(
                 "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = "
                 f"'{BUSY_SECONDS}s'; "
-                f"SELECT pg_advisory_xact_lock({WRITERS_LOCK})"
+                + "SET LOCAL synchronous_commit = off; " * (not _is_durable(connection))
+                + f"SELECT pg_advisory_xact_lock({WRITERS_LOCK})"
             )
 
     return engine
 
 
-def for_writing(engine: Engine) -> Engine:
-    return engine.execution_options(writes=True)
+def for_writing(engine: Engine, *, durable: bool = True) -> Engine:
+    """A write that is not durable does not wait for the disk, so a power cut may undo the last few."""
+    return engine.execution_options(writes=True, durable=durable)
 
 
 def is_sqlite(engine: Engine) -> bool:
@@ -65,3 +73,7 @@ def is_sqlite(engine: Engine) -> bool:
 
 def _writes(connection: Connection) -> bool:
     return bool(connection.get_execution_options().get("writes"))
+
+
+def _is_durable(connection: Connection) -> bool:
+    return bool(connection.get_execution_options()[DURABLE])

@@ -3,15 +3,18 @@
 import base64
 import hashlib
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from markupsafe import Markup
-from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
 
+from core.studies.protocol import Ask
 from core.studies.running.forms import UnansweredError
 from core.studies.running.screens import Screen
 from core.studies.running.wording import wording
+from core.workspace import UnwritableError
+from domain.findings import Language
 from pages.widgets.markup import TEMPLATES, static
 from pages.widgets.viewer import pixels_of, viewer_data
 
@@ -37,6 +40,8 @@ def next_screen(after: Callable[[], Screen], address: str, *, preview: bool = Fa
         return JSONResponse({"html": _content(after(), address, preview, {})})
     except UnansweredError as error:
         return JSONResponse({"message": str(error), "key": error.key}, 422)
+    except UnwritableError as error:  # the page says so in the study's language
+        return PlainTextResponse(str(error), 503)
 
 
 def _content(screen: Screen, address: str, preview: bool, context: dict[str, object]) -> str:
@@ -55,9 +60,27 @@ def _content(screen: Screen, address: str, preview: bool, context: dict[str, obj
         {"resume": None} | context,
         screen=screen,
         say=wording(screen.language),
+        asked={each.key: _question(each, screen) for each in screen.questions},
         viewer=viewer,
         preview=preview,
     )
+
+
+def _question(question: Ask, screen: Screen) -> Markup:
+    if value := screen.fields.get(question.key):
+        return _question_html(question, value, screen.language)
+    return _unanswered(question.model_dump_json(), screen.language)
+
+
+@lru_cache(256)
+def _unanswered(question: str, language: Language) -> Markup:
+    """They are most of an item's page, and the same for every item."""
+    return _question_html(Ask.model_validate_json(question), "", language)
+
+
+def _question_html(question: Ask, value: str, language: Language) -> Markup:
+    template = TEMPLATES.get_template("rater/question.html")
+    return Markup(template.render(question=question, value=value, say=wording(language)))
 
 
 @cache

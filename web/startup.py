@@ -12,6 +12,7 @@ from core.jobs import has_unfinished_jobs, start_worker
 from core.reports.lexicon import default_lexicon
 from core.screening.jobs import queue_screening
 from core.site import base_url
+from core.studies.review.study import review_study
 from core.workspace import open_workspace
 
 
@@ -20,6 +21,7 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     # A writer lets go of the interpreter at each statement, and would wait 5 ms to get it back.
     sys.setswitchinterval(0.0005)
     workspace = open_workspace()
+    review_study(workspace)  # or making it would be logged as its first user's change
     queue_screening(workspace)
     Thread(target=default_lexicon, daemon=True).start()  # or the first review would wait for it
     if has_unfinished_jobs(workspace):

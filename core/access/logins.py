@@ -1,6 +1,7 @@
 """Logging in and out."""
 
 from datetime import timedelta
+from functools import cache
 
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
@@ -65,6 +66,7 @@ def log_out(workspace: Workspace, token: str) -> None:
         session.execute(delete(Login).where(Login.token_hash == hash_token(token)))
 
 
+@cache
 def cookie_name(workspace: Workspace) -> str:
     """Cookies ignore ports, so two workspaces on one machine need a name each."""
     return f"coxa_{workspace.pseudonyms.code('cookie', '')}"

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session, selectinload
 
 from core.prediction.assessment import classifier_of
 from core.prediction.catalogue import Model
-from core.prediction.cohort import gather_cohort
+from core.prediction.cohort import Cohort, gather_cohort, preview_cohort
 from core.prediction.film_cache import cached_looks, cached_picture
 from core.prediction.pictures import each_readable
 from core.prediction.split import deal, keeping_deal
@@ -47,7 +47,12 @@ def gather_pairs(
 ) -> tuple[list[Pair], Counter[str]]:
     """The training and validation cases, and those left out."""
     recipe = Recipe(all_examinations=model.card.all_examinations, each_case_a_patient=each_case_a_patient)
-    cohort, reader = gather_cohort(workspace, recipe), site_reader(workspace.folder)
+    _pairs(workspace, model, preview_cohort(workspace, recipe))  # a refusal must deal nobody a part
+    return _pairs(workspace, model, gather_cohort(workspace, recipe))
+
+
+def _pairs(workspace: Workspace, model: Model, cohort: Cohort) -> tuple[list[Pair], Counter[str]]:
+    reader = site_reader(workspace.folder)
     if model.card.synthetic and not cohort.synthetic:
         raise CoxaError(f"The model '{model.name}' was trained on synthetic films, and these cases are real.")
     members = {member.case.id: member for member in cohort.members if member.split in LEARNT_FROM}

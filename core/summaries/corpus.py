@@ -82,7 +82,7 @@ def _workspace_corpus(workspace: Workspace, *, each_case_a_patient: bool) -> Cor
     """By the stored split. Synthetic cases serve only where there are no others."""
     query = select(Case, Text.body).join(Text, Text.id == current_text_id(TextKind.ORIGINAL))
 
-    def dealt(session: Session) -> dict[Case, str]:
+    def dealt(session: Session) -> Corpus:
         found = dict(session.execute(query.order_by(Case.code).options(selectinload(Case.patient))).all())
         synthetic = all(case.synthetic for case in found)
         found = {case: report for case, report in found.items() if case.synthetic == synthetic}
@@ -91,16 +91,13 @@ def _workspace_corpus(workspace: Workspace, *, each_case_a_patient: bool) -> Cor
             move_to_patient(case, stand_in, workspace.pseudonyms)
         undealt = {case: case.patient for case in found if case.patient and not case.patient.split}
         deal(undealt, dict.fromkeys(undealt, FractureType.UNKNOWN))
-        return found
+        rows = [
+            (case.code, report, case.patient.split, case.id) for case, report in found.items() if case.patient
+        ]
+        left_out = Counter({"without a patient id (see --each-case-a-patient)": len(found) - len(rows)})
+        return _corpus(rows, site_reader(workspace.folder), left_out, synthetic=synthetic)
 
-    cases = keeping_deal(workspace, dealt)
-    rows = [
-        (case.code, report, case.patient.split, case.id) for case, report in cases.items() if case.patient
-    ]
-    left_out = Counter({"without a patient id (see --each-case-a-patient)": len(cases) - len(rows)})
-    return _corpus(
-        rows, site_reader(workspace.folder), left_out, synthetic=all(case.synthetic for case in cases)
-    )
+    return keeping_deal(workspace, dealt)  # a refusal deals nobody a part
 
 
 def _corpus(

@@ -1,5 +1,6 @@
 """An answer that cannot be saved says so, stays on screen, and is saved once when it can be."""
 
+import re
 from contextlib import ExitStack, contextmanager
 
 import pytest
@@ -14,6 +15,7 @@ from tests.serving import log_in, serving
 from tests.studies.support import Rater, fill, opened
 from tests.test_faults import no_room
 
+STILL_HERE = re.compile("Not saved.*Your answer is still here")
 COMMENT = "Typed while nothing could be saved."
 
 
@@ -51,7 +53,9 @@ def test_on_a_raters_page_and_on_the_review_page(page, new_page, workspace, sour
                 for _ in range(2):
                     with each.expect_request("**/submit"):
                         each.get_by_role("button", name="Save and next").click()
-                    expect(each.get_by_text(f"Not saved. {cause}")).to_be_in_viewport()
+                    expect(
+                        each.get_by_text(STILL_HERE if each is phone else f"Not saved. {cause}")
+                    ).to_be_in_viewport()
             with page.expect_request("**/draft"):  # which must be safe before the case is left
                 page.get_by_role("button", name="Next", exact=True).click()
             for each in (phone, page):

@@ -4,7 +4,7 @@ import secrets
 from datetime import timedelta
 from typing import Any
 
-from sqlalchemy import ColumnElement, Update, bindparam, delete, exists, func, insert, select, update
+from sqlalchemy import ColumnElement, Update, bindparam, delete, func, insert, select, update
 from sqlalchemy.orm import Session
 
 from core.studies.protocol import Design
@@ -31,7 +31,7 @@ _ADD_TASK = insert(Task).returning(*TaskRow.columns())
 
 
 def _releasing(*conditions: ColumnElement[bool]) -> Update:
-    absent = exists().where(Participant.id == Task.participant_id, *conditions)
+    absent = Task.participant_id.in_(select(Participant.id).where(*conditions))
     lapsed = update(Task).where(Task.revision == 0, Task.slot.is_not(None), absent).values(slot=None)
     return lapsed.execution_options(synchronize_session=False)
 

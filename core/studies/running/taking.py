@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from datetime import timedelta
 
 from sqlalchemy import delete, select, update
 
@@ -18,6 +19,8 @@ from core.workspace import Workspace
 from db import Answer, Coding, Participant, StoredFilm, Submission, Task, now
 from domain.errors import CoxaError
 from domain.people import Person, Right
+
+SEEN_LATELY = timedelta(seconds=30)
 
 
 def look(
@@ -36,8 +39,8 @@ def submit(workspace: Workspace, token: str, form: Form, *, viewer: Person | Non
 
 
 def save_draft(workspace: Workspace, token: str, form: Form) -> None:
-    """A draft that arrives after its answer is dropped."""
-    with _present(workspace, token, None) as visit:
+    """A draft that arrives after its answer is dropped. Nobody is told that a draft is safe."""
+    with _present(workspace, token, None, durable=False) as visit:
         protocol, task = visit.protocol, visit.task(form.ticket)
         if task and task.revision == form.revision and is_open_to(visit, task):
             draft = task.draft
@@ -85,11 +88,14 @@ def film_digest(workspace: Workspace, token: str, ticket: str, position: int) ->
 
 
 @contextmanager
-def _present(workspace: Workspace, token: str, viewer: Person | None) -> Iterator[Visit]:
-    with workspace.write() as session:
+def _present(
+    workspace: Workspace, token: str, viewer: Person | None, *, durable: bool = True
+) -> Iterator[Visit]:
+    with workspace.write(durable=durable) as session:
         visit = visit_by(session, token)
         holder, protocol = visit.holder, visit.protocol
-        visit.change(holder, seen_at=now())
+        if holder.seen_at is None or now() > holder.seen_at + SEEN_LATELY:
+            visit.change(holder, seen_at=now())
         yield visit
         is_new_viewer = viewer and viewer.may(Right.REVIEW) and viewer.id != holder.viewer_id
         under_way = holder.consented_at and step_of(visit) is Step.ITEM
