@@ -123,3 +123,11 @@ def test_a_workspace_of_format_0008_opens_whole(tmp_path):
     with workspace.read() as session:
         masked = load_film(workspace, session.get(StoredFilm, 1)).values
     assert masked[11:18, 10:38].min() == masked[11:18, 10:38].max() != masked.max()
+
+
+def test_only_a_write_that_asks_for_it_skips_the_wait_for_the_disk(workspace):
+    is_sqlite = workspace.engine.dialect.name == "sqlite"
+    setting = text("PRAGMA synchronous" if is_sqlite else "SHOW synchronous_commit")
+    for durable in (True, False, False, True, False, True):
+        with workspace.write(durable=durable) as session:
+            assert (session.scalar(setting) in (2, "on")) == durable
