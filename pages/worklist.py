@@ -4,8 +4,10 @@ import streamlit as st
 
 from core.jobs import PredictRequest, enqueue, has_unfinished_jobs, start_worker
 from core.studies.review.worklist import PAGE_SIZE, Filter, Status, Tally, Worklist
+from core.studies.running.progress import invitations_of
 from core.workspace import open_workspace
 from domain.people import Person, Right
+from domain.records import StudyState
 from domain.verdicts import Verdict
 from domain.wording import counted
 from pages.session import go_to, worklist_filter
@@ -21,6 +23,7 @@ def render(person: Person) -> None:
     with heading:
         _heading(person, worklist, tally)
     tell_of_deletion()
+    _tell_of_studies(person)
     if not tally.cases:
         filters.empty()
         advice = (
@@ -29,6 +32,15 @@ def render(person: Person) -> None:
         st.info(f"There are no cases yet. {advice}")
         return
     _cases(person, worklist)
+
+
+def _tell_of_studies(person: Person) -> None:
+    parts = invitations_of(open_workspace(), person)
+    if any(part.study.state is StudyState.OPEN and not part.finished_at for part in parts):
+        st.info(
+            "A study is waiting for you under Studies. If it is blinded, its cases are hidden here "
+            "until you finish."
+        )
 
 
 def _choose_filter() -> Filter:

@@ -123,7 +123,7 @@ QUESTIONS = [
     {"key": "language", "kind": "likert", "points": 7, "prompt": "Is it good?"},
     {"key": "why", "kind": "text", "prompt": "Why?"},
 ]
-WITHOUT_WORKERS = "import core.jobs, launch; core.jobs.LANES.clear(); launch.main()"
+WITHOUT_WORKERS = "import core.jobs.requests, launch; core.jobs.requests.LANES.clear(); launch.main()"
 
 
 def actions(table):

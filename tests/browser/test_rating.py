@@ -234,6 +234,7 @@ def test_a_clinician_finds_their_invitation_and_loses_its_cases_meanwhile(page, 
     film = f"{server.url}/films/{list_items(workspace, study)[0].film_ids[0]}/preview"
     log_in(page, server, "clinician")
     expect(page.get_by_text("You have rated 0 of 20 cases")).to_be_visible()
+    expect(page.get_by_text("A study is waiting for you")).to_be_visible()
     assert page.request.get(film).status == 404
     assert page.request.get(f"{server.url}/study/{study.id}/links.csv").status == 403
     page.get_by_role("link", name="Studies").click()

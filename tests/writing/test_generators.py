@@ -119,3 +119,5 @@ def test_too_few_reports_get_a_message(workspace, source, tmp_path):
     reported(workspace, source, 36)
     with pytest.raises(CoxaError, match="needs 40 train cases"):
         run("train", "reports", "-w", workspace.folder)
+    with workspace.read() as session:
+        assert set(session.scalars(select(Patient.split))) == {None}
