@@ -30,7 +30,7 @@ def test_a_full_disk_refuses_answers_and_then_takes_them_again(workspace, source
     raters = fill_the_disk(workspace, long_study(workspace, source, 80), 4, no_room)
     assert crowd.reckoning(workspace, raters) == NOTHING_WRONG
     assert all(rater.faults for rater in raters)
-    assert all("cannot be written to" in fault for fault in crowd.faults(raters))
+    assert all(fault.startswith("503 The workspace cannot be written to") for fault in crowd.faults(raters))
 
 
 @pytest.mark.parametrize("database", ["its own", pytest.param("PostgreSQL", marks=pytest.mark.postgres)])

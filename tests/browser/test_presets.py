@@ -35,6 +35,7 @@ def texts(workspace, source):
 def test_language_quality_by_an_open_link_on_phones(page, new_page, server, texts):
     create(page, server, "language-quality", texts=texts)
     expect(page.get_by_text("The pool is too small")).to_be_visible()
+    change(page, SAMPLE, "Seed", 1)  # in a pool this small, not every seed keeps the shares exactly
     change(page, SAMPLE, "Size", 12)
     expect(page.get_by_text("The pool is too small")).to_have_count(0)
     change(page, "Questions", "Question", "It is *detailed*, for $1 or $2.")
@@ -52,9 +53,7 @@ def test_language_quality_by_an_open_link_on_phones(page, new_page, server, text
     expect(page.get_by_text("Mann-Whitney").first).to_be_visible()
     expect(page.locator(".violinlayer .violin").first).to_be_visible()
     files = download_all(page)
-    # The seed is new each time, and as nobody meets a case twice, some seeds cannot keep the shares exactly.
-    arms = Counter(row["arm"] for row in rows_of(files["wide.csv"]))
-    assert (arms.total(), arms) == (30, pytest.approx({"original": 10, SYSTEM: 20}, abs=2))
+    assert Counter(row["arm"] for row in rows_of(files["wide.csv"])) == {"original": 10, SYSTEM: 20}
     assert {
         "long.csv",
         "study.xlsx",

@@ -84,8 +84,9 @@ def test_nothing_that_a_blinded_rater_receives_names_the_source_the_truth_or_the
     screens = [body for _, _, body in received if body.startswith('{"html"') and "of 6" in body]
     for body in bodies:
         screens = [screen.replace(body, "") for screen in screens]
-    by_place = r"[0-9a-f]{32}|\d of 6|width: \d+%|ahead.*?\]"  # the last has no films ahead
-    assert len({re.sub(by_place, "", screen) for screen in screens[1:]}) == 1
+    *others, last = (re.sub(r"[0-9a-f]{32}|\d of 6|width: \d+%", "", screen) for screen in screens[1:])
+    assert len(set(others)) == 1
+    assert last == re.sub(r'(ahead\\": \[).*?\]', r"\1]", others[0])  # it has no films ahead
 
 
 def test_an_unaided_reading_brings_no_prediction_and_no_reading_brings_the_truth(page, server, workspace):
