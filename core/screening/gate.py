@@ -17,8 +17,10 @@ def may_be_shown(workspace: Workspace, digest: str) -> bool:
 
 
 def any_unscreened(session: Session, film_ids: Sequence[int]) -> bool:
+    if not film_ids:  # even building the query would slow each answer in a study of texts
+        return False
     waiting = select(StoredFilm.id).where(StoredFilm.id.in_(film_ids), ~is_screened())
-    return bool(film_ids) and session.scalar(waiting.limit(1)) is not None
+    return session.scalar(waiting.limit(1)) is not None
 
 
 def exempt(workspace: Workspace, digests: Iterable[str]) -> None:

@@ -1,25 +1,15 @@
 import csv
-import json
+from functools import partial
 
 import pytest
-from typer.testing import CliRunner
 
-from cli import app
 from core.studies.stored import find_study
 from domain.errors import CoxaError
+from tests.in_process import run, run_json
 from tests.studies.support import SYSTEM, Rater
 from tests.support import coxa
 
-
-def study(*arguments):
-    """In this process, as starting a new one takes many times as long as any of these commands."""
-    result = CliRunner().invoke(app, ["study", *map(str, arguments)], catch_exceptions=False)
-    assert result.exit_code == 0, result.stderr
-    return result.stdout
-
-
-def study_json(*arguments):
-    return [json.loads(line) for line in study(*arguments, "--json").splitlines()]
+study, study_json = partial(run, "study"), partial(run_json, "study")
 
 
 def test_a_study_from_creation_to_export(workspace, source, cases):

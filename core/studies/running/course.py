@@ -80,7 +80,7 @@ def _among_items(visit: Visit, back_to: str | None) -> Screen:
     if resumes and now() < resumes:
         said = wording(protocol.language)[Step.WASHOUT].format(moment=f"{resumes:%Y-%m-%d %H:%M} UTC")
         return plain_screen(Step.WASHOUT, protocol, prose=said)
-    if task.item.film_ids and any_unscreened(visit.session, task.item.film_ids):
+    if any_unscreened(visit.session, task.item.film_ids):
         return plain_screen(Step.SCREENING, protocol, previous=_previous(visit, task.position))
     visit.change(task, shown_at=task.shown_at or now())
     return _item_screen(visit, task)

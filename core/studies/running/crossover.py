@@ -7,6 +7,7 @@ from random import Random
 
 from sqlalchemy import func, select
 
+from core.studies.running.order import order_seed
 from core.studies.running.slots import add_task
 from core.studies.running.visit import IS_OWN, ItemRow, TaskRow, Visit
 from db import Item, Participant, Submission, Task
@@ -33,7 +34,7 @@ def schedule(visit: Visit) -> None:
         aided = item.prediction_id is not None
         return 1 if aided == (half[item.case_id] == first_aided_half) else 2, aided != starts_aided
 
-    shuffled = Random(f"{visit.protocol.seed} order {holder.number}").sample(items, len(items))
+    shuffled = Random(order_seed(visit)).sample(items, len(items))
     for position, item in enumerate(sorted(shuffled, key=block), start=1):
         add_task(visit, item, position, slot=holder.number, session=block(item)[0])
 

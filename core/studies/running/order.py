@@ -30,14 +30,15 @@ class Order(NamedTuple):
         return tuple(dict.fromkeys([*due, RANDOM]))  # random cases fill in for a stratum that has run out
 
 
+def order_seed(visit: Visit) -> str:
+    return f"{visit.protocol.seed} order {visit.holder.number}"
+
+
 def order_of(visit: Visit) -> Order:
     protocol = visit.protocol
     shares = tuple(arm.name for arm in protocol.arms for _ in range(arm.share)) or ("",)
-    seed, is_purposive = (
-        f"{protocol.seed} order {visit.holder.number}",
-        protocol.sampling.method is Method.PURPOSIVE,
-    )
-    return _order(seed, shares, is_purposive, protocol.assignment.per_rater or 0)
+    is_purposive = protocol.sampling.method is Method.PURPOSIVE
+    return _order(order_seed(visit), shares, is_purposive, protocol.assignment.per_rater or 0)
 
 
 def attention_checks(visit: Visit) -> dict[int, int]:
