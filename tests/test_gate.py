@@ -1,5 +1,6 @@
 """What a real server answers, and to whom."""
 
+import socket
 import subprocess
 import sys
 import tomllib
@@ -103,6 +104,18 @@ def test_a_login_sets_a_private_cookie_and_stays_on_this_site(site):
     cookie = response.headers["Set-Cookie"].partition(";")[0]
     assert ask(server, "/logout", "POST", Cookie=cookie).status == 303
     assert ask(server, "/", Cookie=cookie).status == 401
+
+
+@pytest.mark.parametrize("path", ["/login", "/reviews/draft", "/reviews/submit", "/take/link/submit"])
+def test_a_browser_that_leaves_while_it_is_sending_is_no_error(site, path):
+    server, _, cookies = site
+    head = f"POST {path} HTTP/1.1\r\nHost: localhost\r\nCookie: {cookies[Role.CLINICIAN]}\r\n"
+    with socket.create_connection(("127.0.0.1", server.port), timeout=30) as connection:
+        connection.sendall(f"{head}Content-Length: 100\r\nExpect: 100-continue\r\n\r\n".encode())
+        assert b"100 Continue" in connection.recv(100)  # the route is waiting for the body
+        connection.sendall(b"half")
+    assert [ask(server, "/login").status for _ in range(3)] == [200] * 3
+    assert "Traceback" not in server.log.read_text()
 
 
 def test_a_public_url_names_the_one_other_host(monkeypatch):

@@ -1,12 +1,13 @@
 """Every request and websocket passes here first. Only a login or a working link gets an answer."""
 
 import re
+from contextlib import suppress
 from urllib.parse import urlencode
 
 import streamlit as st
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
-from starlette.requests import HTTPConnection
+from starlette.requests import ClientDisconnect, HTTPConnection
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
@@ -45,7 +46,8 @@ class Gate:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
-            return await self._app(scope, receive, send)
+            await self._app(scope, receive, send)
+            return
 
         async def send_secured(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -59,8 +61,10 @@ class Gate:
 
         refusal = await _refusal(HTTPConnection(scope))
         if refusal and scope["type"] == "websocket":
-            return await WebSocketClose(POLICY_VIOLATION)(scope, receive, send)
-        return await (refusal or self._app)(scope, receive, send_secured)
+            await WebSocketClose(POLICY_VIOLATION)(scope, receive, send)
+            return
+        with suppress(ClientDisconnect):  # a tab closed while it was sending: nobody is left to answer
+            await (refusal or self._app)(scope, receive, send_secured)
 
 
 async def _refusal(connection: HTTPConnection) -> Response | None:
