@@ -42,7 +42,7 @@ class Client:
             ):  # a browser too tries again on a connection gone idle
                 self._connection.close()
                 return self._once(path, sent)
-        except (OSError, HTTPException):
+        except OSError, HTTPException:
             self._connection.close()
             raise
 

@@ -54,7 +54,7 @@ def evaluate(
     )
 
 
-def _of_generators(workspace: "Workspace", names: list[str], outside: "Workspace | None") -> "Document":
+def _of_generators(workspace: Workspace, names: list[str], outside: Workspace | None) -> Document:
     from core.evaluation.written_report import compare_written, evaluate_written
     from core.report_training.testing import try_generator
     from core.writing.generator import load_generator

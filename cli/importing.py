@@ -118,7 +118,7 @@ def _mapped(option: str) -> tuple[str, str]:
     return column, meaning.strip().lower()
 
 
-def _preview(workspace: "Workspace", request: "ImportRequest", *, as_json: bool) -> None:
+def _preview(workspace: Workspace, request: ImportRequest, *, as_json: bool) -> None:
     from core.intake.preview import preview_import
 
     found = preview_import(workspace, request)
@@ -133,7 +133,7 @@ def _preview(workspace: "Workspace", request: "ImportRequest", *, as_json: bool)
         show("\n".join([*mapped, *found.sentences, *found.problems]))
 
 
-def _import(workspace: "Workspace", request: "ImportRequest", listing: Path | None, *, as_json: bool) -> None:
+def _import(workspace: Workspace, request: ImportRequest, listing: Path | None, *, as_json: bool) -> None:
     from core.export import to_csv
     from core.files import write_whole
     from core.intake.outcome import ImportOutcome, problem_sheet
@@ -159,7 +159,7 @@ def _import(workspace: "Workspace", request: "ImportRequest", listing: Path | No
         remark("--problems FILE or coxa cases --unmatched lists what is unmatched.")
 
 
-def _screen(workspace: "Workspace") -> None:
+def _screen(workspace: Workspace) -> None:
     from core.screening import count_waiting, screen_waiting
 
     if not count_waiting(workspace):

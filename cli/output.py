@@ -39,7 +39,7 @@ def print_records(records: Iterable[Mapping[str, Any]], widths: Mapping[str, int
             show("  ".join(_cell(record[name], width) for name, width in widths.items()).rstrip())
 
 
-def print_document(document: "Document", *, as_json: bool, html: Path | None = None) -> None:
+def print_document(document: Document, *, as_json: bool, html: Path | None = None) -> None:
     from core.documents import to_html, to_records, to_text
     from core.files import write_whole
 

@@ -94,14 +94,14 @@ def _predict_files(
 
 
 @cache  # or every case would read the audit's file
-def _audit_verdict(workspace: Path | None, model: "Model") -> str:
+def _audit_verdict(workspace: Path | None, model: Model) -> str:
     from core.audit.verdicts import verdict_of
     from core.site import workspace_folder
 
     return verdict_of(workspace_folder(workspace), model)
 
 
-def _as_record(assessment: "Assessment", report: "Report", workspace: Path | None) -> dict[str, Any]:
+def _as_record(assessment: Assessment, report: Report, workspace: Path | None) -> dict[str, Any]:
     conclusion = assessment.conclusion
     return {
         "p_fracture": conclusion.p_fracture,

@@ -122,7 +122,7 @@ def demo_model(
     _report(model, out, as_json=as_json)
 
 
-def _report(model: "Model", folder: Path, *, as_json: bool) -> None:
+def _report(model: Model, folder: Path, *, as_json: bool) -> None:
     card = model.card
     if as_json:
         figures = {name: asdict(estimate) for name, estimate in card.figures.items()}

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
-from typing import TypeVar
 
 from pydantic import ValidationError
 from safetensors import SafetensorError
@@ -15,8 +14,6 @@ from safetensors.numpy import load
 import models
 from core.files import write_whole
 from domain.errors import CoxaError
-
-Loaded = TypeVar("Loaded")
 
 SHIPPED = Path(models.__file__).with_name("shipped")
 README = "README.md"
@@ -45,7 +42,7 @@ def reading_model(trained: Path, name: str, card: str, noun: str) -> Iterator[Pa
         raise CoxaError(f"The {noun} in {folder} is incomplete, or was made by a newer Coxa.") from error
 
 
-def usable(
+def usable[Loaded](
     trained: Path, names: Callable[[Path], list[str]], load_one: Callable[[Path, str], Loaded]
 ) -> tuple[dict[str, Loaded], list[CoxaError]]:
     """By name; and what is wrong with the others."""

@@ -36,13 +36,13 @@ class Case(Base):
     created_at: Mapped[datetime] = mapped_column(default=now)
 
     patient: Mapped[Patient | None] = relationship()
-    films: Mapped[list["StoredFilm"]] = relationship(order_by="StoredFilm.id", cascade="all")
-    identifiers: Mapped[list["Identifier"]] = relationship(cascade="all, delete-orphan")
-    texts: Mapped[list["Text"]] = relationship(order_by="Text.id", cascade="all")
-    labels: Mapped[list["Label"]] = relationship(order_by="Label.id", cascade="all")
+    films: Mapped[list[StoredFilm]] = relationship(order_by="StoredFilm.id", cascade="all")
+    identifiers: Mapped[list[Identifier]] = relationship(cascade="all, delete-orphan")
+    texts: Mapped[list[Text]] = relationship(order_by="Text.id", cascade="all")
+    labels: Mapped[list[Label]] = relationship(order_by="Label.id", cascade="all")
 
     @property
-    def original(self) -> "Text | None":
+    def original(self) -> Text | None:
         return next((text for text in reversed(self.texts) if text.kind is TextKind.ORIGINAL), None)
 
 

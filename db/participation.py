@@ -32,7 +32,7 @@ class Item(Base):
     approved: Mapped[bool] = mapped_column(default=False)  # for the open link
     disputed: Mapped[bool] = mapped_column(default=False)  # its readers need an adjudicator
 
-    texts: Mapped[list["ItemText"]] = relationship(order_by="ItemText.position", cascade="all")
+    texts: Mapped[list[ItemText]] = relationship(order_by="ItemText.position", cascade="all")
 
 
 class ItemText(Base):

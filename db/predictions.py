@@ -32,7 +32,7 @@ class Prediction(Base):
     refusal: Mapped[str | None]
     created_at: Mapped[datetime] = mapped_column(default=now)
 
-    views: Mapped[list["ViewPrediction"]] = relationship(cascade="all")
+    views: Mapped[list[ViewPrediction]] = relationship(cascade="all")
     texts: Mapped[list[Text]] = relationship(order_by=Text.id, cascade="all")
 
 

@@ -29,7 +29,7 @@ class Study(Base):
     opened_at: Mapped[datetime | None]
     closed_at: Mapped[datetime | None]
 
-    questions: Mapped[list["Question"]] = relationship(order_by="Question.id", lazy="selectin")
+    questions: Mapped[list[Question]] = relationship(order_by="Question.id", lazy="selectin")
 
 
 class Question(Base):
@@ -68,7 +68,7 @@ class Submission(Base):
     correction_id: Mapped[int | None] = mapped_column(ForeignKey("labels.id"))
     created_at: Mapped[datetime] = mapped_column(default=now)
 
-    answers: Mapped[list["Answer"]] = relationship(lazy="selectin")
+    answers: Mapped[list[Answer]] = relationship(lazy="selectin")
     correction: Mapped[Label | None] = relationship(lazy="joined")
     corrected_text: Mapped[Text | None] = relationship(foreign_keys=corrected_text_id)
 

@@ -1,12 +1,9 @@
 """How long work tells its caller, a terminal or a job, how far it is."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeAlias, TypeVar
-
-Item = TypeVar("Item")
 
 # Called with the stage, the steps done and the steps in all. It may raise to cancel the work.
-Progress: TypeAlias = Callable[[str, int, int], None]
+type Progress = Callable[[str, int, int], None]
 
 
 def silent(stage: str, done: int, total: int) -> None:
@@ -17,7 +14,7 @@ def prefixed(prefix: str, progress: Progress) -> Progress:
     return lambda stage, done, total: progress(f"{prefix}: {stage.lower()}", done, total)
 
 
-def tracked(items: Iterable[Item], total: int, stage: str, progress: Progress) -> Iterator[Item]:
+def tracked[Item](items: Iterable[Item], total: int, stage: str, progress: Progress) -> Iterator[Item]:
     if total:
         progress(stage, 0, total)
     for done, item in enumerate(items, start=1):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 
 class Method(StrEnum):
@@ -68,7 +68,7 @@ class Epoch(NamedTuple):
     validation_auc: float | None
 
 
-OnEpoch: TypeAlias = Callable[[Epoch], None]
+type OnEpoch = Callable[[Epoch], None]
 
 
 def unwatched(epoch: Epoch) -> None:

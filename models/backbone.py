@@ -22,7 +22,7 @@ class Backbone(BaseModel, frozen=True):
     input_side: int
 
     @classmethod
-    def named(cls, name: str, input_side: int) -> "Backbone":
+    def named(cls, name: str, input_side: int) -> Backbone:
         name = str(Path(name).resolve()) if Path(name).is_dir() else name
         return cls(name=name, sha256=_checksum(_locate(name)), input_side=input_side)
 

@@ -68,7 +68,7 @@ class Classifier:
             self._build, key=graph_key(self.weights[NETWORK if is_papers else HEAD]), allow_bf16=is_papers
         )
 
-    def _build(self) -> "torch.nn.Module":
+    def _build(self) -> torch.nn.Module:
         from safetensors.torch import load
 
         from models.networks import Head

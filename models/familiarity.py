@@ -25,7 +25,7 @@ class Familiarity:
     limit: Array
 
     @classmethod
-    def learn(cls, training: Array, validation: Array) -> "Familiarity":
+    def learn(cls, training: Array, validation: Array) -> Familiarity:
         offsets = np.abs(training - np.median(training, axis=0))
         training = training[_is_typical(np.linalg.norm(offsets / _floored(offsets.mean(0)), axis=1))]
         mean, std = training.mean(0), _floored(training.std(0))
@@ -38,7 +38,7 @@ class Familiarity:
         return cls(*parts, np.array([_limit(unseen[_is_typical(unseen)])], np.float32))
 
     @classmethod
-    def from_weights(cls, weights: bytes) -> "Familiarity":
+    def from_weights(cls, weights: bytes) -> Familiarity:
         return cls(**load(weights))
 
     def weights(self) -> bytes:
@@ -54,12 +54,12 @@ class Familiarity:
         return bool(self.distance(summary) <= self.limit[0])
 
 
-def _floored(spreads: Array) -> Array:
+def _floored(spreads: NDArray[np.floating]) -> Array:
     """A unit that all but never fired in training would otherwise refuse any film that makes it."""
     return np.asarray(np.maximum(spreads + 1e-6, 0.05 * np.quantile(spreads, 0.75)), np.float32)
 
 
-def _is_typical(distances: Array) -> NDArray[np.bool_]:
+def _is_typical(distances: NDArray[np.floating]) -> NDArray[np.bool_]:
     """An archive holds the odd scanned form or chest film, which must not become familiar."""
     is_near = np.asarray(distances <= STRAY * np.median(distances))
     return is_near if is_near.mean() >= 1 - MOST_STRAYS else np.ones_like(is_near)

@@ -1,7 +1,7 @@
 """From a grey picture to a backbone's features."""
 
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
@@ -13,7 +13,7 @@ from models.runtime import Array, Network, graph_key, load_network
 if TYPE_CHECKING:
     import torch
 
-Picture: TypeAlias = NDArray[np.uint8]
+type Picture = NDArray[np.uint8]
 
 MIN_CELLS = 2
 
@@ -39,7 +39,7 @@ def encode(backbone: Backbone, picture: Picture, tuning: bytes | None = None) ->
 @lru_cache(4)
 def _encoder(backbone: Backbone, tuning: bytes | None) -> tuple[Network, Network]:
     @cache
-    def parts() -> "torch.nn.Sequential":
+    def parts() -> torch.nn.Sequential:
         from models.networks import Encoder
         from models.tuning import add_difference
 

@@ -28,7 +28,7 @@ def inception_features(picture: Picture, *, pretrained: bool) -> Array:
 def _network(pretrained: bool) -> Network:
     backbone = Backbone.named(NAME, SIDE) if pretrained else None
 
-    def build() -> "torch.nn.Module":
+    def build() -> torch.nn.Module:
         import timm
         import torch
 

@@ -125,7 +125,7 @@ class Head(nn.Module):
         self.dropout = nn.Dropout2d(DROPOUT)
 
     @classmethod
-    def from_weights(cls, weights: bytes) -> "Head":
+    def from_weights(cls, weights: bytes) -> Head:
         state = load(weights)
         biases = {detail: state.get(f"details.outputs.{detail}.bias") for detail in Detail}
         details = {detail: len(bias) - 1 for detail, bias in biases.items() if bias is not None}

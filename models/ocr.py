@@ -1,13 +1,13 @@
 """Finding and reading lines of text: RapidOCR's own networks, from its wheel, run by OpenVINO."""
 
 from importlib.resources import files
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Picture: TypeAlias = NDArray[np.uint8]  # in greys
-Corners: TypeAlias = NDArray[np.float32]  # four points as x and y, clockwise from the top left
+type Picture = NDArray[np.uint8]  # in greys
+type Corners = NDArray[np.float32]  # four points as x and y, clockwise from the top left
 
 # Named outright, as RapidOCR would otherwise download a file that it misses.
 NETWORKS = {"Det": "PP-OCRv6_det_small.onnx", "Rec": "PP-OCRv6_rec_small.onnx"}

@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias, cast
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,11 +17,9 @@ from platformdirs import user_cache_path
 if TYPE_CHECKING:
     import torch
 
-Array: TypeAlias = NDArray[np.float32]
-Network: TypeAlias = Callable[[Array], list[Array]]
-Build: TypeAlias = Callable[
-    [], "torch.nn.Module"
-]  # a module that states `in_channels`, and any fixed `input_side`
+type Array = NDArray[np.float32]
+type Network = Callable[[Array], list[Array]]
+type Build = Callable[[], torch.nn.Module]  # a module that states `in_channels`, and any fixed `input_side`
 
 GRAPH_FORMAT = 3  # raise it when a network's forward pass changes, so that cached graphs are made anew
 TRACE_SIDE = 64
@@ -56,7 +54,7 @@ def cpu_has_bf16() -> bool:
     return "BF16" in openvino.Core().get_property("CPU", "OPTIMIZATION_CAPABILITIES")
 
 
-def on_torch(module: "torch.nn.Module", device: "torch.device") -> Network:
+def on_torch(module: torch.nn.Module, device: torch.device) -> Network:
     import torch
 
     module.to(device)
@@ -81,7 +79,7 @@ def on_openvino(build: Build, *, key: str, allow_bf16: bool) -> Network:
     return lambda batch: list(compiled(batch, share_inputs=True).to_tuple())
 
 
-def _convert(module: "torch.nn.Module", folder: Path) -> None:
+def _convert(module: torch.nn.Module, folder: Path) -> None:
     import openvino
     import torch
 

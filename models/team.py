@@ -8,11 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import timedelta
 from functools import partial, wraps
 from itertools import islice
-from typing import Any, ParamSpec, TypeVar
-
-Arguments = ParamSpec("Arguments")
-Item = TypeVar("Item")
-Result = TypeVar("Result")
+from typing import Any
 
 ITEMS_A_TURN = 8
 PATIENCE = timedelta(hours=12)  # the others wait while the leader works alone
@@ -20,7 +16,7 @@ PATIENCE = timedelta(hours=12)  # the others wait while the leader works alone
 _followers = 0
 
 
-def together(command: Callable[Arguments, None]) -> Callable[Arguments, None]:
+def together[**Arguments](command: Callable[Arguments, None]) -> Callable[Arguments, None]:
     """The leader runs the command, and the others serve it until it ends."""
 
     @wraps(command)
@@ -52,7 +48,7 @@ def have_others_run(task: Callable[[], object]) -> None:
         _hand_round(task)
 
 
-def spread(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def spread[Item, Result](work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """Like `map`, over all processes. `work` is sent once, however large it is."""
     if not _followers:
         yield from map(work, items)
@@ -64,12 +60,12 @@ def spread(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Re
     _hand_round(None)
 
 
-def _follow(work: Callable[[Item], Result]) -> None:
+def _follow[Item, Result](work: Callable[[Item], Result]) -> None:
     while turn := _hand_round(None):
         _share(work, turn)
 
 
-def _share(work: Callable[[Item], Result], turn: list[Item]) -> list[Result]:
+def _share[Item, Result](work: Callable[[Item], Result], turn: list[Item]) -> list[Result]:
     from accelerate import PartialState
     from accelerate.utils import gather_object
 

@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextvars import copy_context
-from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 from starlette.exceptions import HTTPException
@@ -17,8 +16,6 @@ from core.site import public_url
 from core.workspace import open_workspace
 from domain.errors import CoxaError
 from domain.people import NotAllowedError, Right
-
-Sent = TypeVar("Sent", bound=BaseModel)
 
 MAX_BODY_BYTES = 200_000
 # Writers take turns anyway. Waiting among readers, a crowd of them would leave no thread for a film.
@@ -59,7 +56,7 @@ async def small_body(request: Request) -> bytes:
     return body
 
 
-def sent_form(request: Request, kind: type[Sent]) -> Sent:
+def sent_form[Sent: BaseModel](request: Request, kind: type[Sent]) -> Sent:
     try:
         return kind.model_validate_json(request.state.body)
     except ValidationError as error:

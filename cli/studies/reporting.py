@@ -74,7 +74,7 @@ def export(
     )
 
 
-def _kind(out: Path, layout: str | None) -> "Export":
+def _kind(out: Path, layout: str | None) -> Export:
     from core.studies.exports import Export
 
     fitting = {Path(kind).stem: kind for kind in Export if Path(kind).suffix == out.suffix.lower()}

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 StudyArgument = Annotated[str, Argument(metavar="STUDY", help="The study's name.")]
 
 
-def named_study(workspace: Path | None, name: str) -> tuple["Workspace", "Study"]:
+def named_study(workspace: Path | None, name: str) -> tuple[Workspace, Study]:
     from core.studies.stored import find_study
     from core.workspace import open_workspace
 

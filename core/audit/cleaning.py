@@ -30,7 +30,7 @@ class Cleaning(BaseModel, frozen=True):
     bmi_weights: list[float] = []
 
     @classmethod
-    def learn(cls, variables: Sequence[Variable], rows: NDArray[np.bool_]) -> "Cleaning":
+    def learn(cls, variables: Sequence[Variable], rows: NDArray[np.bool_]) -> Cleaning:
         known = {each.name: each.values[rows & each.known] for each in variables}
         plain = cls(
             scales={each.name: _scale(known[each.name]) for each in variables if each.is_numeric},

@@ -19,7 +19,7 @@ from core.evaluation.wording import DECIMALS
 from core.stats.calls import Flags
 from core.stats.rows import Floats
 
-Sources = tuple[str, ...]
+type Sources = tuple[str, ...]
 
 
 def combining_section(sample: Sample, components: Components | None) -> Iterator[Block]:

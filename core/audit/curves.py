@@ -29,7 +29,7 @@ def ranking_charts(title: str, rankings: Mapping[str, Ranking]) -> Iterator[Char
             called = scores > youden_threshold(truth, scores)
             hits, false_alarms = float(called[truth].mean()), float(called[~truth].mean())
             point = (
-                (hits, float(truth[called].sum() / max(1, called.sum())))
+                (hits, float(truth[called].sum() / max(1, int(called.sum()))))
                 if precision
                 else (false_alarms, hits)
             )

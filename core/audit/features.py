@@ -4,13 +4,12 @@ import hashlib
 import io
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import tee
+from itertools import batched, tee
 
 import numpy as np
 
 from core.files import write_whole
 from core.film_store import load_film
-from core.parallel import batched
 from core.prediction.cache import is_cached
 from core.prediction.catalogue import Model
 from core.prediction.pictures import each_readable, model_picture

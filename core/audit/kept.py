@@ -2,7 +2,6 @@
 
 import re
 from pathlib import Path
-from typing import TypeVar
 
 from pydantic import BaseModel
 from sqlalchemy import select
@@ -20,8 +19,6 @@ from db import Case
 from db.queries import hidden_cases
 from domain.errors import CoxaError
 from domain.people import Person
-
-Kept = TypeVar("Kept", bound=BaseModel)
 
 REPORT, MAP, FITTED, SAVED = "report.json", "map.json", "fitted.json", "multimodal.json"
 TABLE = "table-"
@@ -77,5 +74,5 @@ def hidden_codes(workspace: Workspace, person: Person) -> set[str]:
         return set(session.scalars(select(Case.code).where(Case.id.in_(hidden_cases(person.id)))))
 
 
-def _read(path: Path, kind: type[Kept]) -> Kept | None:
+def _read[Kept: BaseModel](path: Path, kind: type[Kept]) -> Kept | None:
     return kind.model_validate_json(path.read_bytes()) if path.exists() else None

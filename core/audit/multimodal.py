@@ -67,6 +67,6 @@ class Multimodal(BaseModel, frozen=True):
         return Explanation(1 / (1 + math.exp(-total)), 1 / (1 + math.exp(-average)), contributions)
 
 
-def log_odds(probabilities: Floats) -> Floats:
-    bounded = probabilities.clip(SUREST, 1 - SUREST)
+def log_odds(probabilities: Floats | float) -> Floats:
+    bounded = np.clip(probabilities, SUREST, 1 - SUREST)
     return np.asarray(np.log(bounded / (1 - bounded)))

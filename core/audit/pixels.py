@@ -33,7 +33,7 @@ def pixel_section(sample: Sample, components: Components) -> Iterator[Block]:
         return
     flags = {FRACTURE: sample.fractured * 1.0} | sample.binarised
     numbers = {each.name: each.values for each in sample.variables if each.is_numeric}
-    targets = np.column_stack([*flags.values(), *numbers.values()])
+    targets = np.column_stack([*flags.values(), *numbers.values()]).astype(np.float64)
     predictions = {
         TEN: sample.out_of_sample(folds, partial(_from_components, components.leading, targets, len(flags))),
         ALL: sample.out_of_sample(folds, partial(from_features, components, targets)),

@@ -12,8 +12,8 @@ from domain.audit import AuditSettings
 from domain.errors import CoxaError
 from domain.wording import bare
 
-Value = str | float | None
-Column = NDArray[Any]  # numbers with NaN for a missing one, or texts with ""
+type Value = str | float | None
+type Column = NDArray[Any]  # numbers with NaN for a missing one, or texts with ""
 YES, NO = "yes", "no"
 RECORDED = "_recorded"
 FEW = 4

@@ -19,7 +19,7 @@ ANSWERS = (
     TRUTHS | {"1.0": True, "1,0": True, "wahr": True} | dict.fromkeys(("0.0", "0,0", "nein", "falsch"), False)
 )
 
-Answer = bool | None
+type Answer = bool | None
 
 
 @dataclass(frozen=True)

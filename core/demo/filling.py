@@ -3,6 +3,7 @@
 import tempfile
 from dataclasses import dataclass
 from functools import partial
+from itertools import batched
 from pathlib import Path
 
 from sqlalchemy import select
@@ -12,7 +13,7 @@ from core.imaging import read_radiograph
 from core.intake import run_import
 from core.intake.entries import Entry
 from core.intake.register import Key
-from core.parallel import batched, map_ahead
+from core.parallel import map_ahead
 from core.screening.gate import exempt
 from core.workspace import Workspace
 from db import Case, Identifier

@@ -22,7 +22,7 @@ class Estimate(Protocol):
     def reason(self) -> str | None: ...
 
 
-Cell = str | int | float | Estimate | None
+type Cell = str | int | float | Estimate | None
 
 
 class PValue(float):
@@ -68,7 +68,7 @@ class Chart:
 
         return Figure(styled(self.draw()))
 
-    def marked(self, mark: str) -> "Chart":
+    def marked(self, mark: str) -> Chart:
         """In the picture too, which may be saved without its title."""
 
         def draw() -> Drawing:
@@ -82,7 +82,7 @@ class Chart:
         return Chart(f"{mark}: {self.title}", draw, self.note)
 
 
-Block = Heading | Paragraph | Table | Chart
+type Block = Heading | Paragraph | Table | Chart
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from typing import Any
 
 from domain.characters import on_one_line
 
-Drawing = dict[str, Any]  # Plotly's `data` and `layout`, with plain lists for arrays
+type Drawing = dict[str, Any]  # Plotly's `data` and `layout`, with plain lists for arrays
 
 # Mid-tones, which read on white and on near-black, and stay apart for colour-blind readers.
 COLOURS = ("#2f86c8", "#d9771c", "#1a9e77", "#c267a5", "#8a7be0", "#a8921a")

@@ -7,7 +7,7 @@ from core.evaluation.scores import ScoredCase, Scores
 from domain.findings import FractureType
 from domain.verdicts import Verdict
 
-Probabilities = Mapping[FractureType, float]
+type Probabilities = Mapping[FractureType, float]
 NO_CALL = FractureType.UNKNOWN  # never a reference, so never right
 
 

@@ -1,15 +1,13 @@
 """A model's or a generator's test results, kept so that figures and comparisons need no network to run."""
 
-from typing import TypeVar
-
 from core.evaluation.scores import OWN_TEST_SET, Scores
 from core.evaluation.written import Written
 from core.workspace import Workspace
 
-Results = TypeVar("Results", Scores, Written)
 
-
-def kept_results(workspace: Workspace, kind: type[Results], version: str, **names: str) -> dict[str, Results]:
+def kept_results[Results: (Scores, Written)](
+    workspace: Workspace, kind: type[Results], version: str, **names: str
+) -> dict[str, Results]:
     """By test set, the workspace's own first. `names` replace those stored, as a folder may be renamed."""
     found = (
         kind.model_validate_json(path.read_bytes())

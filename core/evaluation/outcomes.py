@@ -23,7 +23,7 @@ from core.stats.ranking import clustered_auc
 from core.stats.rows import Codes, Floats, codes
 from domain.findings import FractureType
 
-Row = tuple[ScoredCase, Probabilities, FractureType]
+type Row = tuple[ScoredCase, Probabilities, FractureType]
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Outcomes:
     def __len__(self) -> int:
         return len(self.patient)
 
-    def __getitem__(self, rows: NDArray[Any]) -> "Outcomes":
+    def __getitem__(self, rows: NDArray[Any]) -> Outcomes:
         return Outcomes(*(getattr(self, column.name)[rows] for column in fields(self)))
 
     @property

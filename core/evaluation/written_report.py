@@ -15,7 +15,7 @@ from domain.errors import CoxaError
 from domain.findings import FractureType, Side
 from domain.wording import counted
 
-Judge = Callable[[WrittenCase, Attempt], bool | None]  # None where the case cannot tell
+type Judge = Callable[[WrittenCase, Attempt], bool | None]  # None where the case cannot tell
 
 EXAMPLES = 3
 TYPE_RIGHT, ERRORS = "Type agrees with the reference", "Type or side wrong"

@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime
 
 from domain.characters import repaired
 
-Cell = str | int | float | bool | datetime | date | None
+type Cell = str | int | float | bool | datetime | date | None
 
 
 @dataclass(frozen=True, slots=True)

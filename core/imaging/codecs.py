@@ -56,7 +56,7 @@ def _decompress(frame: bytes, runner: DecodeRunner) -> NDArray[Any]:
         return imagecodecs.jpeg2k_decode(frame)
     # Colour is left in the space that the header names, from which pydicom converts it.
     space = None if runner.samples_per_pixel == 1 else "YCbCr"
-    return imagecodecs.jpeg8_decode(frame, colorspace=space, outcolorspace=space)
+    return np.asarray(imagecodecs.jpeg8_decode(frame, colorspace=space, outcolorspace=space))
 
 
 for _syntax in SYNTAXES:

@@ -11,7 +11,7 @@ from pydicom.errors import BytesLengthException
 def texts(dataset: Dataset, keyword: str) -> list[str]:
     try:
         value = dataset.get(keyword)
-    except (ValueError, TypeError, OverflowError, BytesLengthException):
+    except ValueError, TypeError, OverflowError, BytesLengthException:
         return []
     values = value if isinstance(value, MutableSequence) else [value]
     return [str(item).strip(" \0") for item in values if item is not None]

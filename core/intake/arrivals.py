@@ -57,7 +57,7 @@ class Skipped:
     imaged_study: str = ""
 
 
-Received = Arrival | StructuredReport | Skipped | Problem
+type Received = Arrival | StructuredReport | Skipped | Problem
 
 
 def receive(workspace: Workspace, source: Source, *, even_if_known: bool = False) -> Received:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from core.tables import Table
 from domain.findings import FractureType, Language, Side
 
-Fields = Mapping[str, tuple[str, ...]]
+type Fields = Mapping[str, tuple[str, ...]]
 
 _ACCENTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "ë": "e", "ï": "i", "_": ""})
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Any, TypeVar
+from typing import Any
 
 from core.intake import columns as vocabulary
 from core.intake.covariates import read_covariates
@@ -16,8 +16,6 @@ from core.tables.table import excerpt, line_error
 from domain.errors import CoxaError
 from domain.findings import Box, Findings, FractureType, Language, Side
 from domain.records import IdentifierKind, Split
-
-Meaning = TypeVar("Meaning")
 
 EXAMINATION_KEYS = {
     "study_uid": IdentifierKind.STUDY_UID,
@@ -53,7 +51,7 @@ class Entry:
     line: int | None = None  # in its table
     once: str = ""  # if given, a case takes this statement only once, so that a table keeps the last word
 
-    def contradiction(self, other: "Entry") -> str | None:
+    def contradiction(self, other: Entry) -> str | None:
         """The first field that both state, and differently."""
         for name in ("report", "findings", "outcome", "examined_on"):
             own, others = getattr(self, name), getattr(other, name)
@@ -106,7 +104,7 @@ class Cells:
             raise self.error(f"a spreadsheet has rounded {self.columns[name]} to {value}; export it as text")
         return re.sub(r"^(\d+)\.0$", r"\1", value)
 
-    def meaning(
+    def meaning[Meaning](
         self, name: str, meanings: Mapping[str, Meaning], advice: str, tidy: Callable[[str], str] = str
     ) -> Meaning | None:
         if not (cell := self.text(name)):

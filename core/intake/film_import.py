@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import closing
+from itertools import batched
 
 from core.film_store import discard_half_written, discard_unless_used
 from core.imaging import StructuredReport
@@ -12,7 +13,7 @@ from core.intake.layouts import Annotation
 from core.intake.outcome import ImportOutcome, Problem
 from core.intake.register import Key, Register
 from core.intake.sources import Source
-from core.parallel import WORKERS, batched, map_ahead
+from core.parallel import WORKERS, map_ahead
 from core.workspace import Workspace
 from domain.errors import CoxaError
 from domain.progress import Progress, tracked
@@ -59,7 +60,7 @@ class FilmImport:
             self._unfiled.update([film.digest for film in received.films])
         return received
 
-    def _sort_out(self, batch: list[tuple[Source, Received]]) -> Iterator[Arrival]:
+    def _sort_out(self, batch: Sequence[tuple[Source, Received]]) -> Iterator[Arrival]:
         for source, received in batch:
             match received:
                 case Arrival():

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from itertools import batched
 from pathlib import Path
 
 from sqlalchemy import func, select
@@ -13,7 +14,6 @@ from core.intake.file_names import stated_name
 from core.intake.register import Key
 from core.intake.scrubbing import scrub
 from core.intake.text_columns import SYSTEM_COLUMNS, TextColumns
-from core.parallel import batched
 from core.pseudonyms import Pseudonyms
 from core.reports.language import guess_language
 from core.tables import read_table

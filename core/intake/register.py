@@ -27,7 +27,7 @@ class Key:
     digest: str
 
     @classmethod
-    def of(cls, pseudonyms: Pseudonyms, kind: IdentifierKind, value: str) -> "Key":
+    def of(cls, pseudonyms: Pseudonyms, kind: IdentifierKind, value: str) -> Key:
         return cls(kind, pseudonyms.digest(kind.name, value))
 
 

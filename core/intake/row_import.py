@@ -1,13 +1,13 @@
 """The rows' part of an import, in batches."""
 
 from dataclasses import dataclass, field
+from itertools import batched
 
 from core.intake.batches import registering
 from core.intake.entries import Entry
 from core.intake.outcome import ImportOutcome, Problem, Unmatched
 from core.intake.register import Register
 from core.intake.rows import Joiner
-from core.parallel import batched
 from core.reading.ahead import ReadingAhead
 from core.workspace import Workspace
 from db import Case

@@ -27,7 +27,7 @@ class TextColumns:
     unused: list[str]
 
     @classmethod
-    def of(cls, table: Table, fields: Mapping[str, str]) -> "TextColumns":
+    def of(cls, table: Table, fields: Mapping[str, str]) -> TextColumns:
         """`fields` are the columns that a case table would have."""
         prose = [name for name in table.columns if _holds_prose(table, name)]
         system = next(

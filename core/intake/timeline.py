@@ -48,12 +48,13 @@ class Timeline:
     def covariates(self) -> dict[str, Sequence[float | None]]:
         moments = {name: step.moments() for name, step in self._steps.items()}
         found: dict[str, Sequence[float | None]] = {
-            name: list(map(_minutes, moments[start], moments[end]))
+            name: list(map(_minutes, moments[start], moments[end], strict=True))
             for name, (start, end) in INTERVALS.items()
         }
         found["hour"] = [clock.hour if clock else None for clock in self._steps["acquisition_time"].clocks]
         if self._columns.keys() & {"age", "birth_date"} == {"birth_date"} and any(self.examination_days):
-            found["age"] = list(map(age_on, self.examination_days, self._days(self._columns["birth_date"])))
+            births = self._days(self._columns["birth_date"])
+            found["age"] = list(map(age_on, self.examination_days, births, strict=True))
         return {name: values for name, values in found.items() if any(value is not None for value in values)}
 
     def unused_columns(self) -> list[str]:

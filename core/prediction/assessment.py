@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from itertools import tee
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,8 +21,6 @@ from models.familiarity import Familiarity
 from models.features import Picture
 from models.runtime import Array
 from models.team import spread
-
-Tag = TypeVar("Tag")
 
 SYNTHETIC_ONLY = "this model was trained on synthetic films, and is never applied to a real one"
 UNUSABLE = f"the film is blank, or smaller than {MIN_SIDE} pixels"
@@ -54,7 +52,7 @@ def classifier_of(model: Model) -> Classifier:
     return Classifier(card.backbone, model.weights, len(card.classes), tuple(card.details))
 
 
-def assess_each(
+def assess_each[Tag](
     examinations: Iterable[tuple[Tag, Examination]], models: Iterable[Model]
 ) -> Iterator[tuple[Tag, Assessment]]:
     """In order, with the networks' work spread over all processes. `models` are all that may occur."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 from core.film_store import load_film
 from core.imaging import Film
@@ -14,9 +13,6 @@ from db import Case
 from domain.errors import CoxaError
 from domain.findings import Side
 from models.features import Picture
-
-Item = TypeVar("Item")
-Read = TypeVar("Read")
 
 MIN_SIDE = 64
 DAMAGED = "a stored film is missing or damaged"
@@ -30,7 +26,7 @@ class Examination:
     synthetic: bool
 
     @classmethod
-    def of_case(cls, workspace: Workspace, model: Model, case: Case) -> "Examination":
+    def of_case(cls, workspace: Workspace, model: Model, case: Case) -> Examination:
         side = model.card.backbone.input_side
         pictures = [model_picture(load_film(workspace, film), side) for film in case.films]
         return cls(model, pictures, header_sides(case.films), case.synthetic)
@@ -46,7 +42,7 @@ def model_picture(film: Film, input_side: int) -> Picture | None:
     return picture if min(film.values.shape) >= MIN_SIDE and picture.min() < picture.max() else None
 
 
-def each_readable(
+def each_readable[Item, Read](
     read: Callable[[Item], Read],
     cases: Iterable[Item],
     on_damage: Callable[[CoxaError], object] = lambda _: None,

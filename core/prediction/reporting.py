@@ -2,16 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from itertools import batched
+from typing import NamedTuple
 
-from core.parallel import batched
 from core.prediction.assessment import Assessment
 from core.reports import writer
 from core.writing.composing import Brief, checked_reports
 from core.writing.generator import Generator
 from domain.findings import FractureType, Language
-
-Tag = TypeVar("Tag")
 
 REPORTS_A_BATCH = 32
 
@@ -23,7 +21,7 @@ class Report(NamedTuple):
     version: str
 
 
-def with_reports(
+def with_reports[Tag](
     assessed: Iterable[tuple[Tag, Assessment]],
     generators: Sequence[Generator],
     language_of: Callable[[Tag], Language],

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable
 from itertools import cycle
-from typing import TypeVar
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -12,8 +11,6 @@ from core.workspace import Workspace
 from db import Case, Patient
 from domain.findings import FractureType
 from domain.records import Split
-
-Result = TypeVar("Result")
 
 # Patients are dealt out 70/20/10, class by class, so that even a small set has each class in each part.
 DEAL = [
@@ -37,7 +34,7 @@ def deal(patients: dict[Case, Patient], labelled: dict[Case, FractureType]) -> N
             patient.split = patient.split or split
 
 
-def keeping_deal(workspace: Workspace, work: Callable[[Session], Result]) -> Result:
+def keeping_deal[Result](workspace: Workspace, work: Callable[[Session], Result]) -> Result:
     """Runs work that reads many cases and deals their patients a part, and then stores what it changed.
 
     It takes the turn to write only for that, as raters' answers wait meanwhile. If a case has been moved

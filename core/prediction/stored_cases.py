@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
+from itertools import batched
 
 from sqlalchemy import ColumnElement, Select, or_, select
 from sqlalchemy.orm import selectinload
 
-from core.parallel import batched
 from core.prediction.assessment import Assessment, assess_each
 from core.prediction.choice import ModelChoice
 from core.prediction.pictures import Examination, each_readable

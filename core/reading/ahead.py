@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor, Future
-from itertools import chain
+from itertools import batched, chain
 from pathlib import Path
 from typing import Self
 
-from core.parallel import WORKERS, batched
+from core.parallel import WORKERS
 from core.reading.columns import Columns, read_columns
 
 MIN_REPORTS = 4000  # on fewer, starting the processes costs what they save
@@ -22,7 +22,7 @@ class ReadingAhead:
         self._folder = folder
         self._pool: Executor | None = None
         self._waiting: list[str] = []
-        self._tasks: dict[Future[list[Columns]], list[str]] = {}
+        self._tasks: dict[Future[list[Columns]], tuple[str, ...]] = {}
 
     def __enter__(self) -> Self:
         return self

@@ -23,7 +23,7 @@ from domain.people import Person
 
 SAMPLE = "reading sample"
 MAX_SAMPLE = 1000
-Pair = tuple[Statement, Statement]  # as read, and as checked
+type Pair = tuple[Statement, Statement]  # as read, and as checked
 
 
 class Drawn(BaseModel):

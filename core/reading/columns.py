@@ -9,7 +9,7 @@ from core.reports.reader import Reader
 from core.reports.sections import fell_through, plain_text, split_sections
 from domain.findings import Statement
 
-Columns = dict[str, Any]
+type Columns = dict[str, Any]
 
 
 def as_columns(statement: Statement) -> Columns:

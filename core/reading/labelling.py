@@ -2,12 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
+from itertools import batched
 from typing import Any
 
 from sqlalchemy import Select, delete, func, insert, select
 from sqlalchemy.orm import Session
 
-from core.parallel import batched
 from core.reading.ahead import ReadingAhead
 from core.reading.columns import Columns
 from core.reading.site import site_version

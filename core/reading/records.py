@@ -42,7 +42,7 @@ def reports_in(
     return zip(ids, report_texts(table, column), strict=True)
 
 
-def report_texts(table: "Table", column: str | None = None) -> list[str]:
+def report_texts(table: Table, column: str | None = None) -> list[str]:
     """Unless a column is named, a column of conclusions is read with the reports."""
     from core.tables import is_missing
 
@@ -57,7 +57,7 @@ def report_texts(table: "Table", column: str | None = None) -> list[str]:
     ]
 
 
-def first_of(table: "Table", names: Sequence[str]) -> str | None:
+def first_of(table: Table, names: Sequence[str]) -> str | None:
     return next((name for name in names if name in table.columns), None)
 
 

@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import date
+from itertools import batched
 
 from sqlalchemy import delete
 
 from core.evaluation.written import Attempt, Way, Written, WrittenCase
 from core.labels import best_label
-from core.parallel import batched
 from core.prediction.assessment import Assessment
 from core.prediction.choice import classifier_for
 from core.prediction.pictures import DAMAGED

@@ -26,7 +26,7 @@ class TrainingReports:
         reader = site_reader(workspace.folder)
         readings = [read_stored(reader, case.original.body if case.original else "") for case in views]
         self._texts, self._wordings = [each.narrative for each in readings], taught.wordings
-        self._languages = list(map(written_in, views, readings))
+        self._languages = list(map(written_in, views, readings, strict=True))
         encodings = np.array([np.mean(each, axis=0) for each in views.values()])
         self._std = encodings.std(0) + 1e-3
         self._encodings = encodings / self._std

@@ -7,7 +7,7 @@ from core.reports.scope_ahead import scope_end
 from core.reports.scope_behind import scope_start
 from core.reports.statements import Sentence
 
-Marks = list[Role | None]  # for each word, the kind of trigger that governs it
+type Marks = list[Role | None]  # for each word, the kind of trigger that governs it
 
 # No real scope is longer, and the limits keep the work linear.
 _MOST_HITS = 40

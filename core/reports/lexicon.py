@@ -12,7 +12,7 @@ from core.reports.word_lists import Entry, listed_words, make_splitter
 from core.reports.words import Splitter, tokens
 
 # By language, with None for an unknown one. A language that lacks the phrase borrows another's meaning.
-Meanings = dict[ReportLanguage | None, Cue]
+type Meanings = dict[ReportLanguage | None, Cue]
 _PUNCTUATION = {
     **dict.fromkeys(".;!\u2022", Cue(Role.STOP)),
     **dict.fromkeys("&+", Cue(Role.AND)),
@@ -40,7 +40,7 @@ class Lexicon:
             if (cue := meanings[language]).role is not plain
         ]
 
-    def extended(self, concepts: Iterable[Concept]) -> "Lexicon":
+    def extended(self, concepts: Iterable[Concept]) -> Lexicon:
         """This lexicon with more concepts, found by name, synonym and English plural."""
         own = default_lexicon().concepts
         merged = {**self.concepts, **{concept.id: concept for concept in concepts if concept.id not in own}}

@@ -1,12 +1,9 @@
 """Finding the longest known phrase at each word, in a time that the number of phrases does not change."""
 
 from collections.abc import Sequence
-from typing import Generic, TypeVar
-
-Meaning = TypeVar("Meaning")
 
 
-class Phrases(Generic[Meaning]):
+class Phrases[Meaning]:
     __slots__ = ("following", "meaning")
 
     def __init__(self) -> None:

@@ -41,7 +41,7 @@ class Place:
     def is_at_implant(self) -> bool:
         return self.site is not None and self.site.value == "periprosthetic"
 
-    def fits(self, other: "Place") -> bool:
+    def fits(self, other: Place) -> bool:
         """Whether the two can be one place."""
         sites_differ = (
             self.is_specific and other.is_specific and self.fracture_type is not other.fracture_type

@@ -12,7 +12,7 @@ from core.tables import column_name, read_table
 from core.tables.table import excerpt, line_error
 from domain.errors import CoxaError
 
-Fact = tuple[str, str, str]  # a RadLex id, what is said of it, and the value
+type Fact = tuple[str, str, str]  # a RadLex id, what is said of it, and the value
 
 _RID = re.compile(r"RID\d+", re.IGNORECASE)
 _RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"

@@ -14,7 +14,7 @@ from scipy.sparse import csr_array
 from core.stats.intervals import Estimate, bootstrap, clipped
 from core.stats.rows import Codes, Floats, codes, count, midranks, ratio
 
-Level = Literal["nominal", "ordinal", "interval", "ratio"]
+type Level = Literal["nominal", "ordinal", "interval", "ratio"]
 
 MIN_SHARED_UNITS = 10  # on fewer, a pair's kappa is pulled far towards zero: on one it is zero or undefined
 NO_OVERLAP = "fewer than two units have two or more ratings"

@@ -22,7 +22,7 @@ class Area:
     df: float
     is_difference: bool = False
 
-    def __sub__(self, other: "Area") -> "Area":
+    def __sub__(self, other: Area) -> Area:
         """Paired: both must be of the same patients, or of subsets of them."""
         return Area(
             min(self.n, other.n),

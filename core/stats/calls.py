@@ -10,7 +10,7 @@ from core.stats.intervals import Estimate, proportion
 from core.stats.jackknife import mean
 from core.stats.rows import Floats
 
-Flags = NDArray[np.bool_]
+type Flags = NDArray[np.bool_]
 
 
 class Bin(NamedTuple):

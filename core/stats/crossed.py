@@ -56,11 +56,11 @@ class ArmMeans:
         return Student(float(self.means @ contrast), math.sqrt(variance), df)
 
     @cached_property
-    def _by_rater(self) -> "Clustering":
+    def _by_rater(self) -> Clustering:
         return Clustering(self._raters, self._weights, self._design)
 
     @cached_property
-    def _by_case(self) -> "Clustering":
+    def _by_case(self) -> Clustering:
         return Clustering(self._cases, self._weights, self._design)
 
     @cached_property

@@ -22,7 +22,7 @@ class Jackknife:
     patients: int  # those who limit the precision, such as the rarer class's
     undefined: str = NO_CASES
 
-    def __sub__(self, other: "Jackknife") -> "Jackknife":
+    def __sub__(self, other: Jackknife) -> Jackknife:
         """Both must come from the same rows."""
         return replace(self, value=self.value - other.value, without=self.without - other.without)
 

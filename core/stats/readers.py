@@ -15,7 +15,7 @@ from core.stats.intervals import Estimate, clipped
 from core.stats.rows import Floats, answered, codes, totals
 from core.stats.student import ALPHA, NEGLIGIBLE, Student
 
-Figure = Literal["auc", "sensitivity", "specificity"]
+type Figure = Literal["auc", "sensitivity", "specificity"]
 
 NO_CLASS = "a class has no cases"
 ONE_CASE = "a class has only one case"

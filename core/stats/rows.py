@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Floats = NDArray[np.float64]
-Codes = NDArray[np.intp]
+type Floats = NDArray[np.float64]
+type Codes = NDArray[np.intp]
 
 
 def answered(values: ArrayLike, *columns: ArrayLike) -> tuple[NDArray[Any], ...]:

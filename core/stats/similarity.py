@@ -14,7 +14,7 @@ from core.stats.intervals import Estimate, bootstrap
 from core.stats.rows import codes
 
 ORDERS = (1, 2, 3, 4)
-Words = Sequence[str]
+type Words = Sequence[str]
 
 
 def plain_words(text: str) -> list[str]:

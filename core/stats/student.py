@@ -40,7 +40,7 @@ class Student:
         )
         return Estimate(n, self.value, float(low), float(high))
 
-    def sides(self) -> list["Student"]:
+    def sides(self) -> list[Student]:
         """Symmetric stand-ins: one with the same lower 95% limit, and one with the same upper."""
         t = self.quantile()
         return [Student(self.value, reach / t, self.df) for reach in self.reaches(t)]

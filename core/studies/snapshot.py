@@ -17,7 +17,7 @@ from core.workspace import Workspace
 from db import Case, Coding, Item, ItemText, Participant, Patient, Question, Study, Submission, Task, Text
 from domain.records import StudyState, TextKind
 
-Rows = Sequence[Row[*tuple[Any, ...]]]
+type Rows = Sequence[Row[*tuple[Any, ...]]]
 
 
 @dataclass(frozen=True)

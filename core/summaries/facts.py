@@ -73,7 +73,7 @@ class Fact:
     link: Link = Link.NONE
     plural: bool = False
     hedged: bool = False  # "no definite fracture"
-    owner: "Fact | None" = None  # of a feature
+    owner: Fact | None = None  # of a feature
 
     @property
     def sides(self) -> set[Side]:

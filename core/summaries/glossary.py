@@ -76,7 +76,7 @@ class Term:
     def is_a(self, *wider: str) -> bool:
         return not self.lineage.isdisjoint(wider)
 
-    def is_akin(self, other: "Term") -> bool:
+    def is_akin(self, other: Term) -> bool:
         return self.is_a(other.id) or other.is_a(self.id)
 
     def words(self, language: Language, *, second_form: bool = False) -> str:

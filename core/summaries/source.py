@@ -20,7 +20,7 @@ class Source:
     reading: Reading
 
     @classmethod
-    def of(cls, report: str, reader: Reader | None = None) -> "Source":
+    def of(cls, report: str, reader: Reader | None = None) -> Source:
         require_short(report, "The report")
         return cls((reader or Reader()).read(report))
 

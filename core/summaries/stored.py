@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import batched
 
 from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 
-from core.parallel import batched
 from core.reading.labelling import current_reports
 from core.reading.site import site_reader
 from core.summaries.source import MAX_CHARACTERS, Source

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import batched
 
 from sqlalchemy import select
 
-from core.parallel import batched
 from core.summaries.corpus import Corpus, Report
 from core.summaries.targets import REVIEWED, first_state, set_body
 from core.summaries.teachers import Teacher

@@ -102,7 +102,7 @@ def _t5_folder(name: str) -> Path:
     folder = language_model_folder(name)
     try:
         is_t5 = json.loads((folder / CONFIG).read_bytes())["model_type"] in ("t5", "mt5")
-    except (ValueError, LookupError, TypeError):
+    except ValueError, LookupError, TypeError:
         is_t5 = False
     if not is_t5:
         raise CoxaError(f"{name} is not a T5 model.")

@@ -12,7 +12,7 @@ from domain.records import JobState
 
 REPORT_SECONDS = 1.0  # as often as a page looks; each report takes a turn from the other writers
 
-Result = dict[str, Any]  # a summary, and any problems
+type Result = dict[str, Any]  # a summary, and any problems
 
 
 class CancelledError(Exception):

@@ -61,7 +61,7 @@ def checked_reports(
 
     `beams` are for a caller that has searched for the likeliest already.
     """
-    reports = list(map(_first_sound, beams or drafts(generator, briefs, width=BEAM), briefs))
+    reports = list(map(_first_sound, beams or drafts(generator, briefs, width=BEAM), briefs, strict=True))
     waiting = [at for at, report in enumerate(reports) if report is None]
     drawn = drafts(generator, [briefs[at] for at in waiting], width=DRAWS, seed=0)
     for at, candidates in zip(waiting, drawn, strict=True):
@@ -74,7 +74,7 @@ def _first_sound(candidates: Sequence[Draft], brief: Brief) -> str | None:
 
 
 @lru_cache(2)
-def _writer(generator: Generator) -> "Writer":
+def _writer(generator: Generator) -> Writer:
     from models.writing.factory import load_writer  # loads PyTorch
 
     return load_writer(generator.card.outline, generator.weights)

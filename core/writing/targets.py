@@ -12,7 +12,7 @@ from core.writing.trimming import trimmed
 from domain.findings import FractureType, Language, Side, Statement
 
 NO_FRACTURE = {Language.ENGLISH: "there is no fracture", Language.DUTCH: "er is geen fractuur"}
-Target = tuple[Statement, list[str]]
+type Target = tuple[Statement, list[str]]
 
 
 def conditions(statement: Statement, language: Language) -> list[str]:

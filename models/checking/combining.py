@@ -16,7 +16,7 @@ from models.checking.predictors import Flags, Floats, Matrix
 ALL, AVERAGE = "all", "average"
 AVERAGED = (Learner.FOREST, Learner.ELASTIC_NET, Learner.SVM, Learner.XGBOOST)  # one of each family
 
-Found = Mapping[Entry, Predictions]
+type Found = Mapping[Entry, Predictions]
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-Matrix = NDArray[np.float32]  # [report, feature]
-Floats = NDArray[np.float64]
-Flags = NDArray[np.bool_]
-Indices = NDArray[np.int64]
+type Matrix = NDArray[np.float32]  # [report, feature]
+type Floats = NDArray[np.float64]
+type Flags = NDArray[np.bool_]
+type Indices = NDArray[np.int64]
 
 LEAF = -1
 
@@ -102,5 +102,5 @@ class Boosted(Trees):
         return sigmoid(self.leaves(features).sum(axis=1))
 
 
-Predictor = Linear | Forest | Boosted
+type Predictor = Linear | Forest | Boosted
 KINDS: dict[str, type[Predictor]] = {kind.__name__: kind for kind in (Linear, Forest, Boosted)}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import torch
@@ -19,7 +19,7 @@ from models.summaries.prompts import Pair, load_tokenizer
 from models.training.learner import Learner
 from models.training.loop import Run, fit
 
-Batch: TypeAlias = list[tuple[list[int], list[int]]]  # the tokens of each prompt and its summary
+type Batch = list[tuple[list[int], list[int]]]  # the tokens of each prompt and its summary
 
 PAIRS_A_BATCH = 12
 BATCHES_A_BAND = 8

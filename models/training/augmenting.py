@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from models.runtime import Array
 
-Matrix = NDArray[np.float64]
+type Matrix = NDArray[np.float64]
 
 
 def random_warp(

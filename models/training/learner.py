@@ -3,18 +3,16 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 import torch
 from torch import nn
 
-Item = TypeVar("Item")
-
 WARM_UP = 0.15  # of all steps
 
 
-class Learner(nn.Module, ABC, Generic[Item]):
+class Learner[Item](nn.Module, ABC):
     """Called on a batch, it gives the loss."""
 
     stage: str

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import torch
@@ -22,8 +22,6 @@ from models.team import have_others_run
 from models.training.checkpoint import resume_run, save_run
 from models.training.learner import Learner
 
-AnyLearner = TypeVar("AnyLearner", bound=Learner[Any])
-
 LOADERS = 4  # processes that keep a GPU fed
 
 
@@ -36,7 +34,7 @@ class Run:
     checkpoint: Path
 
 
-def fit(
+def fit[AnyLearner: Learner[Any]](
     new_learner: Callable[[], AnyLearner], run: Run, progress: Progress, on_epoch: OnEpoch
 ) -> tuple[AnyLearner, list[Epoch]]:
     """The learner as it was after the epoch with the lowest validation loss."""

@@ -38,7 +38,7 @@ class HeadLearner(Classifying):
         self.head = head
 
     @classmethod
-    def new(cls, training: Sequence[Example], classes: int, details: Mapping[Detail, int]) -> "HeadLearner":
+    def new(cls, training: Sequence[Example], classes: int, details: Mapping[Detail, int]) -> HeadLearner:
         sample = training[:: math.ceil(len(training) / SAMPLE_CASES)]
         films = [np.load(view.features) for example in sample for view in example.views[:2] if view.features]
         cells = torch.from_numpy(np.concatenate([film.reshape(-1, film.shape[2]) for film in films])).float()
@@ -116,7 +116,7 @@ class EncoderLearner(HeadLearner):
                 whole or (f"_{self.encoder.last_stage}_" in name.replace(".", "_") and not is_depthwise)
             )
 
-    def train(self, mode: bool = True) -> "EncoderLearner":
+    def train(self, mode: bool = True) -> EncoderLearner:
         super().train(mode)
         self.encoder.eval()  # batches of one shape are too small for batch statistics
         return self

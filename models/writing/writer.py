@@ -3,7 +3,7 @@
 import math
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import torch
@@ -15,7 +15,7 @@ from models.training.learner import Learner
 from models.writing.prompts import END, PAD, START, Lesson, Outline, Prompt
 
 # From the texts so far, and the row of the previous step that each continues, to the next word's log chances.
-Step: TypeAlias = Callable[[Tensor, Tensor], Tensor]
+type Step = Callable[[Tensor, Tensor], Tensor]
 
 TEMPERATURE = 0.8
 

@@ -4,7 +4,6 @@ from pathlib import Path
 import streamlit as st
 
 from core import jobs
-from core.evaluation.kept import Results
 from core.prediction.evaluations import outside_workspace
 from core.workspace import open_workspace
 from pages.widgets.activity import start_job
@@ -22,7 +21,7 @@ def form(name: str) -> None:
     start_job(jobs.EvaluateRequest(model=name, test_set=test_set))
 
 
-def choose(
+def choose[Results](
     own: Mapping[str, Results], others: Mapping[str, Mapping[str, Results]]
 ) -> tuple[Results, Results | None]:
     """The results on one test set, and a rival's on the same. Each mapping of results is by test set."""

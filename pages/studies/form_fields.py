@@ -15,7 +15,7 @@ class Fields:
     values: dict[str, Any]
     prefix: str  # of the widgets' keys
 
-    def part(self, name: str) -> "Fields":
+    def part(self, name: str) -> Fields:
         return Fields(self.values[name], self.key(name))
 
     def key(self, name: str) -> str:
@@ -56,7 +56,7 @@ class Fields:
         )
 
     def rows(
-        self, name: str, draw: Callable[["Fields", DeltaGenerator], None], new: Mapping[str, Any], adding: str
+        self, name: str, draw: Callable[[Fields, DeltaGenerator], None], new: Mapping[str, Any], adding: str
     ) -> None:
         """A list whose entries can be added, moved up and removed. `draw` gets each one's first line too."""
         entries: list[dict[str, Any]] = self.values[name]

@@ -93,7 +93,7 @@ def _calcifications(rng: np.random.Generator, view: View, patient: Patient, hips
     specks = view.blank()
     if Incidental.PHLEBOLITHS in patient.incidentals:
         for _ in range(rng.integers(2, 6)):
-            place = rng.normal((rng.choice((-36, 36)), 20, -14), 7)
+            place = rng.normal((int(rng.choice((-36, 36))), 20, -14), 7)
             radius = round(rng.uniform(1, 2.3) / view.mm_per_pixel)
             cv2.circle(specks, view.pixels(place).astype(int).tolist(), radius, (rng.uniform(18, 32),), -1)
     if Incidental.CALCIFIED_ARTERIES in patient.incidentals:

@@ -11,12 +11,12 @@ from typing import Any
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy.interpolate import CubicSpline, RBFInterpolator
 
-Array = NDArray[Any]
-Point = Sequence[float]
-Region = tuple[slice, slice, slice]
+type Array = NDArray[Any]
+type Point = Sequence[float]
+type Region = tuple[slice, slice, slice]
 
 _FAR = 30.0
 
@@ -38,7 +38,7 @@ class Volume:
         )
         return x, y, z
 
-    def holding(self, density: Array) -> "Volume":
+    def holding(self, density: Array) -> Volume:
         return Volume(density.astype(np.float32, copy=False), self.origin, self.spacing)
 
 
@@ -156,7 +156,7 @@ class Solid:
         core = self.deeper_than(cortex)
         return self.grid.holding(self.deeper_than(0) - core * (1 - marrow))
 
-    def _around(self, low: Point, high: Point, margin: float) -> tuple[Region, Array, Array, Array]:
+    def _around(self, low: ArrayLike, high: ArrayLike, margin: float) -> tuple[Region, Array, Array, Array]:
         first = (np.array(low) - margin - self.grid.origin) / self.grid.spacing
         last = (np.array(high) + margin - self.grid.origin) / self.grid.spacing
         xs, ys, zs = (slice(max(int(a), 0), max(int(b) + 1, 0)) for a, b in zip(first, last, strict=True))

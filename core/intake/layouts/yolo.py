@@ -104,5 +104,5 @@ def _class_names(listing: Source) -> dict[int, str]:
         )
         numbered = names.items() if isinstance(names, dict) else enumerate(names)
         return {int(number): name.strip() for number, name in numbered if name.strip()}
-    except (CoxaError, yaml.YAMLError, ValueError, TypeError, KeyError, AttributeError, RecursionError):
+    except CoxaError, yaml.YAMLError, ValueError, TypeError, KeyError, AttributeError, RecursionError:
         return {}

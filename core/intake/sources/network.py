@@ -3,11 +3,8 @@
 import time
 from collections.abc import Callable
 from http import HTTPStatus
-from typing import TypeVar
 
 import requests
-
-Answer = TypeVar("Answer")
 
 TIMEOUT_SECONDS = (10, 120)  # to connect, and for the next bytes; an archive may fetch from tape
 PAUSES = (0.5, 2.0, 8.0)  # seconds
@@ -15,7 +12,7 @@ BUSY = {HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS, *range(502, 50
 BROKEN_LINE = (requests.ConnectionError, requests.Timeout, requests.exceptions.ChunkedEncodingError)
 
 
-def with_retries(ask: Callable[[], Answer]) -> Answer:
+def with_retries[Answer](ask: Callable[[], Answer]) -> Answer:
     """Around the whole exchange, as a connection also breaks halfway through a body."""
     for pause in PAUSES:
         try:

@@ -65,5 +65,5 @@ class Source:
             check_bytes(size)
             return file.read(size)
 
-    def neighbour(self, path: Path) -> "Source | None":
+    def neighbour(self, path: Path) -> Source | None:
         return Source(path, self.volume) if self.volume.holds(path) else None

@@ -7,15 +7,12 @@ from dataclasses import dataclass
 from itertools import islice
 from random import Random
 from statistics import fmean
-from typing import TypeVar
 
 from core.reports.comparison import disagreements
 from core.studies.design.pool import Candidate
 from core.studies.protocol import Arm, Design, Layout, Method, Protocol
 from core.studies.protocol.model import DIFFERING, LONG, PURPOSIVE_SET, RANDOM
 from domain.findings import FractureType
-
-Drawn = TypeVar("Drawn")
 
 MIX_TOLERANCE = 0.05  # how far a type that has run out may fall below its share
 MIN_SEARCHED, SEARCHED_A_TEXT = 1000, 5  # cases of a type among which matches are looked for
@@ -127,7 +124,7 @@ def _mix(pool: Sequence[Candidate], protocol: Protocol) -> dict[FractureType, fl
     }
 
 
-def _in_proportion(
+def _in_proportion[Drawn](
     supplies: Mapping[FractureType, Iterator[Drawn]], mix: Mapping[FractureType, float]
 ) -> Iterator[Drawn]:
     """Takes from whichever type is furthest behind, until one that has run out would fall too far behind."""

@@ -2,15 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from core.export import Cell, Content, Level, Variable, in_utc
 from core.studies.protocol import Design, Layout
 from core.studies.record import ItemRecord, Rater, Rating, ShownText, StudyRecord
 from domain.findings import FractureType
-
-Row = TypeVar("Row")
-Whole = TypeVar("Whole")
 
 NO_YES: Mapping[Cell, str] = {0: "no", 1: "yes"}
 _ROLES: Mapping[Cell, str] = {"rater": "rater", "adjudicator": "adjudicator"}
@@ -30,29 +27,31 @@ _FINDINGS: Mapping[Cell, str] = {
 
 
 @dataclass(frozen=True)
-class Column(Generic[Row]):
+class Column[Row]:
     variable: Variable
     read: Callable[[Row], Cell]
 
-    def of(self, part: Callable[[Whole], Row]) -> "Column[Whole]":
+    def of[Whole](self, part: Callable[[Whole], Row]) -> Column[Whole]:
         """The same column in a table of larger things, such as an item's in a table of ratings."""
         return Column(self.variable, lambda whole: self.read(part(whole)))
 
 
-def _flag(name: str, meaning: str, read: Callable[[Row], bool | None]) -> Column[Row]:
+def _flag[Row](name: str, meaning: str, read: Callable[[Row], bool | None]) -> Column[Row]:
     variable = Variable(name, meaning, Content.INTEGER, labels=NO_YES)
     return Column(variable, lambda row: None if (value := read(row)) is None else int(value))
 
 
-def _count(name: str, meaning: str, read: Callable[[Row], int]) -> Column[Row]:
+def _count[Row](name: str, meaning: str, read: Callable[[Row], int]) -> Column[Row]:
     return Column(Variable(name, meaning, Content.INTEGER, Level.SCALE), read)
 
 
-def _category(name: str, meaning: str, labels: Mapping[Cell, str], read: Callable[[Row], str]) -> Column[Row]:
+def _category[Row](
+    name: str, meaning: str, labels: Mapping[Cell, str], read: Callable[[Row], str]
+) -> Column[Row]:
     return Column(Variable(name, meaning, Content.CATEGORY, labels=labels), read)
 
 
-def _once_closed(record: StudyRecord, column: Column[Row]) -> Column[Row]:
+def _once_closed[Row](record: StudyRecord, column: Column[Row]) -> Column[Row]:
     """For whatever would let arms be compared, or give the truth away, while raters are at work."""
     if record.closed:
         return column
@@ -138,5 +137,5 @@ def _text_columns(place: int) -> list[Column[ItemRecord]]:
     ]
 
 
-def _by_name(*columns: Column[Row]) -> dict[str, Column[Row]]:
+def _by_name[Row](*columns: Column[Row]) -> dict[str, Column[Row]]:
     return {column.variable.name: column for column in columns}

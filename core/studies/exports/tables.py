@@ -8,7 +8,6 @@ from core.export import Cell, Content, Sheet, Variable
 from core.studies.exports.answers import THEMES, AnswerColumns, answer_columns, listed
 from core.studies.exports.columns import (
     Column,
-    Row,
     item_columns,
     rater_columns,
     rating_columns,
@@ -44,7 +43,7 @@ class Table:
         return Sheet(self.name, [variable.name for variable in self.variables], self.rows())
 
 
-def table_of(name: str, columns: Sequence[Column[Row]], things: Iterable[Row]) -> Table:
+def table_of[Row](name: str, columns: Sequence[Column[Row]], things: Iterable[Row]) -> Table:
     variables = [column.variable for column in columns]
     return Table(name, variables, lambda: [_cells(columns, thing) for thing in things])
 
@@ -111,5 +110,5 @@ def _long(record: StudyRecord) -> Table:
     return Table("long", variables, lambda: [row for rating in record.ratings for row in rows_of(rating)])
 
 
-def _cells(columns: Sequence[Column[Row]], thing: Row) -> list[Cell]:
+def _cells[Row](columns: Sequence[Column[Row]], thing: Row) -> list[Cell]:
     return [column.read(thing) for column in columns]

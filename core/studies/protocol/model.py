@@ -12,8 +12,8 @@ from domain.records import MODEL, QuestionKind
 MAX_SAMPLE = 20_000
 LONG, DIFFERING, RANDOM = "long", "differing", "random"
 PURPOSIVE_SET = (LONG, DIFFERING, RANDOM, RANDOM)  # the strata of one expert's cases
-Name = Annotated[str, Field(min_length=1, max_length=60)]
-Prose = Annotated[str, Field(max_length=20_000)]
+type Name = Annotated[str, Field(min_length=1, max_length=60)]
+type Prose = Annotated[str, Field(max_length=20_000)]
 
 
 class Design(StrEnum):

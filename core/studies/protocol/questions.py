@@ -7,11 +7,11 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator, model_valida
 
 from domain.records import QuestionKind
 
-Value = int | str  # yes is 1 and no is 0; a choice is its option's key
+type Value = int | str  # yes is 1 and no is 0; a choice is its option's key
 ATTENTION = "attention"  # the key of the attention check
 MAX_TEXT = 10_000
 MAX_NUMBER = 1_000_000
-Line = Annotated[str, Field(min_length=1, max_length=500)]
+type Line = Annotated[str, Field(min_length=1, max_length=500)]
 
 
 class Part(BaseModel):

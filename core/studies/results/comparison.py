@@ -16,7 +16,7 @@ from core.studies.results.section import Section, table
 from core.studies.results.wording import UNITS, decimals_for, mean_noun, named, per_cent, stated, stated_mean
 from domain.wording import counted
 
-Effects = Mapping[tuple[str, str], Comparison]  # by question and arm
+type Effects = Mapping[tuple[str, str], Comparison]  # by question and arm
 
 
 def comparison_section(study: Study) -> Section:

@@ -53,7 +53,7 @@ class Sample:
     def mean(self, ask: Ask) -> Estimate:
         return mean_rating(self.values(ask), self.raters, self.patients, bounds=scale(ask))
 
-    def split(self, name_of: Callable[[Rating], str], order: Sequence[str] = ()) -> dict[str, "Sample"]:
+    def split(self, name_of: Callable[[Rating], str], order: Sequence[str] = ()) -> dict[str, Sample]:
         """The names in `order` come first, even without ratings; the rest follow alphabetically."""
         parts: dict[str, list[Rating]] = defaultdict(list)
         for rating in self.ratings:

@@ -36,7 +36,7 @@ class Terms(NamedTuple):
     by_stratum: bool
 
     @classmethod
-    def of(cls, visit: Visit) -> "Terms":
+    def of(cls, visit: Visit) -> Terms:
         protocol = visit.protocol
         return cls(
             protocol.assignment.repeat_cases,

@@ -15,7 +15,7 @@ from db import Item, Label, Participant, Study, Task, now
 from domain.findings import Findings, FractureType, Side
 from domain.records import LabelSource, QuestionKind, StudyState
 
-Answers = Mapping[str, Value]
+type Answers = Mapping[str, Value]
 UNKNOWN = "unknown"
 OF_A_FRACTURE = ("side", "displaced")
 

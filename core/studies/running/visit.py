@@ -95,7 +95,7 @@ class Visit:
     case_flow: Mapping[str, int]
 
     @classmethod
-    def by(cls, session: Session, token_hash: str) -> "Visit | None":
+    def by(cls, session: Session, token_hash: str) -> Visit | None:
         connection = session.connection()
         if (row := connection.execute(_HOLDER, {"token_hash": token_hash}).first()) is None:
             return None

@@ -1,7 +1,6 @@
 """The item that each row of a table is about."""
 
 from collections.abc import Hashable, Sequence
-from typing import TypeVar
 
 from core.studies.record import ItemRecord
 from core.studies.results.outside.columns import Layout
@@ -9,8 +8,6 @@ from core.studies.results.outside.values import TRUTHS, flags, names
 from core.tables import Table
 from core.tables.table import line_error
 from domain.errors import CoxaError
-
-Fact = TypeVar("Fact")
 
 
 def read_items(layout: Layout, arms: Sequence[str], *, needs_truth: bool) -> list[ItemRecord]:
@@ -50,7 +47,7 @@ def read_items(layout: Layout, arms: Sequence[str], *, needs_truth: bool) -> lis
     return [items[key] for key in keys]
 
 
-def _one_each(
+def _one_each[Fact](
     table: Table, what: str, keys: Sequence[Hashable], facts: Sequence[Fact | None]
 ) -> dict[Hashable, Fact]:
     found: dict[Hashable, tuple[int, Fact]] = {}
