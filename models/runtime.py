@@ -4,7 +4,6 @@ import hashlib
 import shutil
 import sys
 import tempfile
-import warnings
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -21,7 +20,7 @@ type Array = NDArray[np.float32]
 type Network = Callable[[Array], list[Array]]
 type Build = Callable[[], torch.nn.Module]  # a module that states `in_channels`, and any fixed `input_side`
 
-GRAPH_FORMAT = 3  # raise it when a network's forward pass changes, so that cached graphs are made anew
+GRAPH_FORMAT = 4  # raise it when a network's forward pass changes, so that cached graphs are made anew
 TRACE_SIDE = 64
 
 
@@ -83,11 +82,11 @@ def _convert(module: torch.nn.Module, folder: Path) -> None:
     import openvino
     import torch
 
-    with warnings.catch_warnings(action="ignore"):  # PyTorch's remarks on tracing
-        channels, side = cast(int, module.in_channels), getattr(module, "input_side", None)
-        example = torch.zeros(1, channels, side or TRACE_SIDE, side or TRACE_SIDE)
-        shape = [1, channels, side or -1, side or -1]
-        graph = openvino.convert_model(module, example_input=example, input=shape)
+    channels, side = cast(int, module.in_channels), getattr(module, "input_side", None)
+    example = torch.zeros(1, channels, side or TRACE_SIDE, side or TRACE_SIDE)
+    free = None if side else (dict.fromkeys((2, 3), torch.export.Dim.DYNAMIC),)
+    program = torch.export.export(module, (example,), dynamic_shapes=free)
+    graph = openvino.convert_model(program, input=[1, channels, side or -1, side or -1])
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         partial = Path(scratch, "graph")
