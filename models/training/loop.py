@@ -3,6 +3,7 @@
 import copy
 import math
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -12,7 +13,6 @@ import numpy as np
 import torch
 from accelerate import Accelerator
 from accelerate.utils import gather_object, send_to_device
-from torch.utils.data import DataLoader
 
 from domain.errors import CoxaError
 from domain.progress import Progress, silent
@@ -22,7 +22,7 @@ from models.team import have_others_run
 from models.training.checkpoint import resume_run, save_run
 from models.training.learner import Learner
 
-LOADERS = 4  # processes that keep a GPU fed
+LOADERS = 4  # threads that keep a GPU fed; a process would first need its own copy of the learner
 
 
 @dataclass(frozen=True)
@@ -114,13 +114,9 @@ def _shuffled(
 
 
 def _loaded(accelerator: Accelerator, learner: Learner[Any], batches: Any) -> Iterator[dict[str, Any]]:
-    workers = LOADERS if accelerator.device.type == "cuda" else 0
-    for batch in DataLoader(batches, None, collate_fn=partial(_load, learner), num_workers=workers):
-        yield send_to_device(batch, accelerator.device)
-
-
-def _load(learner: Learner[Any], batch: Any) -> dict[str, Any]:
-    return learner.load(*batch)
+    with ThreadPoolExecutor(LOADERS) as pool:
+        for batch in pool.map(lambda each: learner.load(*each), batches, buffersize=2 * LOADERS):
+            yield send_to_device(batch, accelerator.device)
 
 
 @torch.no_grad()
