@@ -3,25 +3,20 @@
 import hashlib
 import shutil
 import sys
-import tempfile
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
-from platformdirs import user_cache_path
+
+from models.graphs import Build, graph_file
 
 if TYPE_CHECKING:
     import torch
 
 type Array = NDArray[np.float32]
 type Network = Callable[[Array], list[Array]]
-type Build = Callable[[], torch.nn.Module]  # a module that states `in_channels`, and any fixed `input_side`
-
-GRAPH_FORMAT = 4  # raise it when a network's forward pass changes, so that cached graphs are made anew
-TRACE_SIDE = 64
 
 
 def graph_key(weights: bytes) -> str:
@@ -69,27 +64,7 @@ def on_torch(module: torch.nn.Module, device: torch.device) -> Network:
 def on_openvino(build: Build, *, key: str, allow_bf16: bool) -> Network:
     import openvino
 
-    folder = user_cache_path("coxa") / "graphs" / f"{key}-{GRAPH_FORMAT}-{openvino.__version__.split('-')[0]}"
-    if not folder.is_dir():
-        _convert(build(), folder)
     bf16 = allow_bf16 and cpu_has_bf16()
     options = {"INFERENCE_PRECISION_HINT": "bf16" if bf16 else "f32", "ENABLE_CPU_PINNING": False}
-    compiled = openvino.Core().compile_model(folder / "graph.xml", "CPU", options)
+    compiled = openvino.Core().compile_model(graph_file(build, key), "CPU", options)
     return lambda batch: list(compiled(batch, share_inputs=True).to_tuple())
-
-
-def _convert(module: torch.nn.Module, folder: Path) -> None:
-    import openvino
-    import torch
-
-    channels, side = cast(int, module.in_channels), getattr(module, "input_side", None)
-    example = torch.zeros(1, channels, side or TRACE_SIDE, side or TRACE_SIDE)
-    free = None if side else (dict.fromkeys((2, 3), torch.export.Dim.DYNAMIC),)
-    program = torch.export.export(module, (example,), dynamic_shapes=free)
-    graph = openvino.convert_model(program, input=[1, channels, side or -1, side or -1])
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-        partial = Path(scratch, "graph")
-        openvino.save_model(graph, partial / "graph.xml", compress_to_fp16=False)
-        if not folder.is_dir():  # another process may have been quicker
-            partial.rename(folder)
