@@ -53,12 +53,11 @@ def bootstrap(
     if clusters < MIN_CLUSTERS:
         return Estimate(n, value, reason=f"too few {unit} for an interval")
     random = np.random.default_rng(seed)
-    chances = np.full(clusters, 1 / clusters)
     batch = max(1, min(MAX_BATCH, MAX_BATCH_CELLS // max(n, clusters)))
 
     def resample(times: int) -> list[float]:
         sizes = (min(batch, times - done) for done in range(0, times, batch))
-        return [each for size in sizes for each in statistic(random.multinomial(clusters, chances, size).T)]
+        return [each for size in sizes for each in statistic(_draws(random, clusters, size))]
 
     resampled = resample(NORMAL_RESAMPLES)
     if n >= NORMAL_FROM_N and clusters >= NORMAL_FROM_CLUSTERS and _looks_normal(resampled):
@@ -72,6 +71,12 @@ def bootstrap(
         shift = 2 * (value - np.nanmean(resampled))
         low, high = min(low + shift, value), max(high + shift, value)
     return Estimate(n, value, float(low), float(high))
+
+
+def _draws(random: np.random.Generator, clusters: int, resamples: int) -> NDArray[np.int64]:
+    """How often each cluster is in each resample. Counting picks is several times faster than multinomial."""
+    cells = random.integers(clusters, size=(resamples, clusters)) * resamples + np.arange(resamples)[:, None]
+    return np.bincount(cells.ravel(), minlength=cells.size).reshape(clusters, resamples)
 
 
 def _looks_normal(resampled: list[float]) -> bool:
