@@ -1,7 +1,7 @@
 """The textbook statistics that rating studies report. The tests take every rating as independent."""
 
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 
 from core.stats.intervals import Estimate, bootstrap
-from core.stats.rows import Codes, Floats, answered, codes, count, midranks, ratio, totals
+from core.stats.rows import Floats, answered, codes, count, midranks, ratio, totals
 
 SHAPIRO_LIMIT = 5000  # Royston's approximation of p holds up to here
 
@@ -74,23 +74,24 @@ def spearman(x: ArrayLike, y: ArrayLike, clusters: ArrayLike) -> Estimate:
     x_codes, y_codes, raters = codes(x), codes(y), codes(clusters)
     # Short scales have few distinct pairs of values, however many ratings there are.
     _, firsts, pairs = np.unique(x_codes * count(y_codes) + y_codes, return_index=True, return_inverse=True)
-    by_pair = csr_array((np.ones(len(x)), (pairs, raters)))
-    rank_x, rank_y = _ranker(x_codes[firsts]), _ranker(y_codes[firsts])
+    by_pair, by_x, by_y = (csr_array((np.ones(len(x)), (each, raters))) for each in (pairs, x_codes, y_codes))
+    x_of_pair, y_of_pair = x_codes[firsts], y_codes[firsts]
 
     def correlation(times: NDArray[Any]) -> Floats:
-        weights = by_pair @ times.astype(float)
-        x_ranks, y_ranks = rank_x(weights), rank_y(weights)
-        scale = np.sqrt((weights * x_ranks**2).sum(axis=0) * (weights * y_ranks**2).sum(axis=0))
-        return ratio((weights * x_ranks * y_ranks).sum(axis=0), scale, scale > 0)
+        weights = times.astype(float)
+        (x_ranks, x_squares), (y_ranks, y_squares) = _ranks(by_x @ weights), _ranks(by_y @ weights)
+        products = np.einsum("pr,pr,pr->r", by_pair @ weights, x_ranks[x_of_pair], y_ranks[y_of_pair])
+        scale = np.sqrt(x_squares * y_squares)
+        return ratio(products, scale, scale > 0)
 
     undefined = "every rating on one of the questions is the same"
     return bootstrap(correlation, count(raters), n=len(x), unit="raters", undefined=undefined)
 
 
-def _ranker(coded: Codes) -> Callable[[Floats], Floats]:
-    """From [row, resample] weights, the centred ranks. Weighted counts spare each resample a sort."""
-    by_value = csr_array((np.ones(len(coded)), (coded, np.arange(len(coded)))))
-    return lambda weights: (midranks(by_value @ weights) - weights.sum(axis=0) / 2)[coded]
+def _ranks(frequencies: Floats) -> tuple[Floats, Floats]:
+    """From [value, resample] counts, which spare each resample a sort: centred ranks, and their squares' sum."""
+    ranks = midranks(frequencies) - frequencies.sum(axis=0) / 2
+    return ranks, np.einsum("vr,vr,vr->r", frequencies, ranks, ranks)
 
 
 def coefficient_of_variation(values: ArrayLike, clusters: ArrayLike) -> Estimate:

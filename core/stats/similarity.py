@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -44,13 +44,15 @@ def bleu(overlaps: NDArray[Any], order: int, *, smooth: bool = False) -> NDArray
 
 
 def rouge_l(text: Words, reference: Words) -> float:
-    """The F1 of the longest common subsequence."""
-    row = [0] * (len(reference) + 1)
+    """The F1 of the longest common subsequence, with the usual table's row as the bits of one number."""
+    places: dict[str, int] = defaultdict(int)
+    for at, word in enumerate(reference):
+        places[word] |= 1 << at
+    flat = everywhere = (1 << len(reference)) - 1  # the places where the row does not rise
     for word in text:
-        above, row = row, [0]
-        for at, other in enumerate(reference):
-            row.append(above[at] + 1 if word == other else max(above[at + 1], row[at]))
-    return 2 * row[-1] / max(1, len(text) + len(reference))
+        matched = flat & places[word]
+        flat = ((flat + matched) | (flat - matched)) & everywhere
+    return 2 * (len(reference) - flat.bit_count()) / max(1, len(text) + len(reference))
 
 
 def text_scores(text: Words, reference: Words) -> dict[str, float]:

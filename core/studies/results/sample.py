@@ -10,7 +10,7 @@ import numpy as np
 
 from core.stats import Estimate
 from core.stats.effects import mean_rating
-from core.stats.rows import Codes, Floats
+from core.stats.rows import Codes, Floats, codes
 from core.studies.protocol import Ask, Method
 from core.studies.record import Rating, StudyRecord
 from domain.records import QuestionKind
@@ -55,10 +55,29 @@ class Sample:
 
     def split(self, name_of: Callable[[Rating], str], order: Sequence[str] = ()) -> dict[str, Sample]:
         """The names in `order` come first, even without ratings; the rest follow alphabetically."""
-        parts: dict[str, list[Rating]] = defaultdict(list)
-        for rating in self.ratings:
-            parts[name_of(rating)].append(rating)
-        return {name: Sample(parts[name]) for name in (*order, *sorted(parts.keys() - set(order)))}
+        rows: dict[str, list[int]] = defaultdict(list)
+        for row, name in enumerate(map(name_of, self.ratings)):
+            rows[name].append(row)
+        return {name: _Part(self, rows[name]) for name in (*order, *sorted(rows.keys() - set(order)))}
+
+
+class _Part(Sample):
+    """Cuts its columns from those of the whole, which is much faster than reading each rating again."""
+
+    def __init__(self, whole: Sample, rows: Sequence[int]) -> None:
+        super().__init__(whole.ratings[row] for row in rows)
+        self._whole, self._rows = whole, np.array(rows, np.intp)
+
+    @cached_property
+    def raters(self) -> Codes:
+        return codes(self._whole.raters[self._rows])
+
+    @cached_property
+    def patients(self) -> Codes:
+        return codes(self._whole.patients[self._rows])
+
+    def values(self, ask: Ask) -> Floats:
+        return self._whole.values(ask)[self._rows]
 
 
 class Study:
