@@ -23,7 +23,9 @@ SAYS_NOTHING = Statement(Findings(FractureType.UNKNOWN))
 
 
 def current_reports() -> Select[int]:
-    return select(Text.id).select_from(Case).join(Text, Text.id == current_text_id(TextKind.ORIGINAL))
+    # The first condition follows from the second. It lets the database start from the texts that match.
+    is_current = (Text.case_id == Case.id) & (Text.id == current_text_id(TextKind.ORIGINAL))
+    return select(Text.id).select_from(Case).join(Text, is_current)
 
 
 def newest_checks(session: Session, text_ids: Collection[int]) -> dict[int, ReadingCheck]:

@@ -117,15 +117,17 @@ def unknown_headers(
     workspace: Workspace, person: Person | None
 ) -> tuple[list[tuple[str, int]], Sequence[str]]:
     """What looks like a header in the reports that fell through, commonest first; and their cases."""
-    fallen = visible_reports(person).where(StoredReading.fell_through).order_by(Case.code)
+    fallen = visible_reports(person).where(StoredReading.fell_through).with_only_columns(Case.code, Text.id)
     with workspace.read() as session:
-        cases = session.scalars(fallen.with_only_columns(Case.code)).all()
-        bodies = session.scalars(fallen.with_only_columns(Text.body).limit(SEARCHED_FOR_HEADERS)).all()
+        # Asked for this order, SQLite would go through every case.
+        reports = dict(sorted(map(tuple, session.connection().execute(fallen))))
+        searched = select(Text.body).where(Text.id.in_([*reports.values()][:SEARCHED_FOR_HEADERS]))
+        bodies = session.scalars(searched.join(Case).order_by(Case.code)).all()
     headers, counts = site_headers(workspace.folder), Counter[str]()
     spellings: dict[tuple[str, ...], str] = {}
     for found in filter(None, (fell_through(body, headers) for body in bodies)):
         counts.update({spellings.setdefault(header_key(each), each) for each in found.candidates})
-    return counts.most_common(), cases
+    return counts.most_common(), list(reports)
 
 
 def _condition(view: View) -> ColumnElement[bool]:
