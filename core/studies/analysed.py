@@ -8,7 +8,7 @@ from typing import NamedTuple
 from core.documents import Document
 from core.studies.exports import Export, available
 from core.studies.loading import record_of
-from core.studies.snapshot import Snapshot, take_snapshot
+from core.studies.snapshot import Snapshot, read_responses, take_snapshot
 from core.workspace import Workspace
 from db import Study
 
@@ -28,11 +28,15 @@ class _Kept:
 def analysed(workspace: Workspace, study: Study) -> Analysed:
     from core.studies.results import analyse  # loads SciPy
 
-    snapshot, kept = take_snapshot(workspace, study), _kept_for(workspace.folder, study.id)
-    if (latest := kept.latest) is None or latest[0] != snapshot:
-        record = record_of(snapshot)
-        kept.latest = latest = snapshot, Analysed(analyse(record), available(record))
-    return latest[1]
+    kept = _kept_for(workspace.folder, study.id)
+    with workspace.read() as session:
+        snapshot = take_snapshot(session, workspace.folder, study)
+        if (latest := kept.latest) and latest[0] == snapshot:
+            return latest[1]
+        record = record_of(snapshot, read_responses(session, study))
+    results = Analysed(analyse(record), available(record))
+    kept.latest = snapshot, results
+    return results
 
 
 @lru_cache(STUDIES_KEPT)

@@ -7,7 +7,8 @@ from core.reports.sections import narrative
 from core.studies.design.formatting import shown
 from core.studies.protocol import ATTENTION, ORIGINAL
 from core.studies.record import ItemRecord, Rater, Rating, ShownText, StudyRecord
-from core.studies.snapshot import Snapshot, take_snapshot
+from core.studies.running.progress import Standing, standing_of
+from core.studies.snapshot import Responses, Snapshot, read_responses, take_snapshot
 from core.studies.stored import item_code
 from core.workspace import Workspace
 from db import Study
@@ -17,15 +18,16 @@ from domain.records import StudyState
 
 
 def load_record(workspace: Workspace, study: Study) -> StudyRecord:
-    return record_of(take_snapshot(workspace, study))
+    with workspace.read() as session:
+        return record_of(take_snapshot(session, workspace.folder, study), read_responses(session, study))
 
 
-def record_of(snapshot: Snapshot) -> StudyRecord:
-    study, items, raters = snapshot.study, _items(snapshot), _raters(snapshot)
+def record_of(snapshot: Snapshot, responses: Responses) -> StudyRecord:
+    study, items, raters = snapshot.study, _items(snapshot), _raters(snapshot, responses)
     ratings, positions = [], Counter[int]()
-    for task_id, participant_id, item_id, sitting, expected, seconds, revision, saved_at in snapshot.tasks:
+    for task_id, participant_id, item_id, sitting, expected, seconds, revision, saved_at in responses.tasks:
         positions[participant_id] += 1
-        answers = snapshot.answers[task_id]
+        answers = responses.answers[task_id]
         ratings.append(
             Rating(
                 rater=raters[participant_id],
@@ -52,16 +54,16 @@ def record_of(snapshot: Snapshot) -> StudyRecord:
         closed_at=study.closed_at,
         case_flow=study.case_flow | {"Items rated": len({rating.item.code for rating in ratings})},
         participant_flow=_participant_flow(snapshot, raters, rating=len(positions)),
-        label_flow=snapshot.labels,
+        label_flow=responses.labels,
         warnings=study.warnings,
     )
 
 
-def _raters(snapshot: Snapshot) -> dict[int, Rater]:
+def _raters(snapshot: Snapshot, responses: Responses) -> dict[int, Rater]:
     passed: dict[int, list[bool]] = defaultdict(list)
-    for task_id, participant_id, _, _, expected, *_ in snapshot.tasks:
+    for task_id, participant_id, _, _, expected, _, _, _ in responses.tasks:
         if expected:
-            passed[participant_id].append(snapshot.answers[task_id][ATTENTION] == expected)
+            passed[participant_id].append(responses.answers[task_id][ATTENTION] == expected)
     return {
         each.id: Rater(
             code=participant_code(each.number),
@@ -106,12 +108,13 @@ def _items(snapshot: Snapshot) -> dict[int, ItemRecord]:
 
 def _participant_flow(snapshot: Snapshot, raters: Mapping[int, Rater], *, rating: int) -> dict[str, int]:
     people = snapshot.participants
+    standings = Counter(map(standing_of, people))
     flow = {
         "Personal links": sum(not each.by_open_link for each in people),
         "Came by the open link": sum(each.by_open_link for each in people),
         "Consented": sum(each.consented_at is not None for each in people),
-        "Withdrew, with their answers erased": sum(each.withdrawn_at is not None for each in people),
-        "Link revoked": sum(each.revoked and not each.withdrawn_at for each in people),
+        "Withdrew, with their answers erased": standings[Standing.WITHDRAWN],
+        "Link revoked": standings[Standing.REVOKED],
         "Rated at least one item": rating,
         "Finished": sum(rater.finished for rater in raters.values()),
         "Failed an attention check": sum(rater.checks_failed > 0 for rater in raters.values()),

@@ -1,11 +1,12 @@
-"""All that is stored of a study, read at one moment. Equal snapshots give equal records."""
+"""All that is stored of a study. Its snapshot is quick to read, and equal snapshots give equal records."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Row, Select, select
+from sqlalchemy import Row, Select, func, select
 from sqlalchemy.orm import Session
 
 from core.reading.site import site_headers
@@ -13,7 +14,6 @@ from core.reports.sections import Headers
 from core.studies.protocol import Design, Protocol, Value
 from core.studies.running.labelling import label_flow
 from core.studies.stored import IS_LAST_WORD, in_state, last_words, protocol_of
-from core.workspace import Workspace
 from db import Case, Coding, Item, ItemText, Participant, Patient, Question, Study, Submission, Task, Text
 from domain.records import StudyState, TextKind
 
@@ -29,33 +29,43 @@ class Snapshot:
     items: Rows
     texts: Rows
     originals: Mapping[int, str]  # by case
-    tasks: Sequence[tuple[Any, ...]]
-    answers: Mapping[int, Mapping[str, Value]]  # by task
     themes: Mapping[int, Mapping[str, Sequence[str]]]
+    # Stands for the responses. Each save raises it, and only a withdrawal, seen in `participants`, lowers it.
+    effort: Rows
+
+
+@dataclass(frozen=True)
+class Responses:
+    tasks: Rows
+    answers: Mapping[int, Mapping[str, Value]]  # by task
     labels: Mapping[str, int]
 
 
-def take_snapshot(workspace: Workspace, study: Study) -> Snapshot:
-    with workspace.read() as session:
-        study = in_state(session, study, *StudyState)
-        protocol, closed = protocol_of(study), study.state is StudyState.CLOSED
+def take_snapshot(session: Session, folder: Path, study: Study) -> Snapshot:
+    study = in_state(session, study, *StudyState)
+    protocol, closed = protocol_of(study), study.state is StudyState.CLOSED
+    return Snapshot(
+        protocol=protocol,
+        study=_rows(session, select(Study.__table__).filter_by(id=study.id))[0],
+        headers=site_headers(folder) if closed else None,
+        participants=_rows(session, _participants(study)),
+        items=_rows(session, _items(study)),
+        texts=_rows(session, _texts(study)) if closed else (),
+        originals=dict(map(tuple, _rows(session, _originals(study)))) if closed and protocol.arms else {},
+        themes=_themes(session, study),
+        effort=_rows(session, _effort(study)),
+    )
 
-        def rows(query: Select[*tuple[Any, ...]]) -> Rows:
-            return session.connection().execute(query).all()
 
-        return Snapshot(
-            protocol=protocol,
-            study=rows(select(Study.__table__).filter_by(id=study.id))[0],
-            headers=site_headers(workspace.folder) if closed else None,
-            participants=rows(_participants(study)),
-            items=rows(_items(study)),
-            texts=rows(_texts(study)) if closed else (),
-            originals=dict(map(tuple, rows(_originals(study)))) if closed and protocol.arms else {},
-            tasks=list(map(tuple, rows(_tasks(study)))),
-            answers=last_words(session, study),
-            themes=_themes(session, study),
-            labels=label_flow(session, study) if protocol.design is Design.LABELLING else {},
-        )
+def read_responses(session: Session, study: Study) -> Responses:
+    """In the session that took the snapshot, so that both show one moment."""
+    study = in_state(session, study, *StudyState)
+    labels = label_flow(session, study) if protocol_of(study).design is Design.LABELLING else {}
+    return Responses(_rows(session, _tasks(study)), last_words(session, study), labels)
+
+
+def _rows(session: Session, query: Select[*tuple[Any, ...]]) -> Rows:
+    return session.connection().execute(query).all()
 
 
 def _participants(study: Study) -> Select[*tuple[Any, ...]]:
@@ -89,6 +99,12 @@ def _originals(study: Study) -> Select[*tuple[Any, ...]]:
     is_drawn = Text.case_id.in_(select(Item.case_id).filter_by(study_id=study.id))
     reports = select(Text.case_id, Text.body).where(Text.kind == TextKind.ORIGINAL, is_drawn)
     return reports.where(Text.created_at <= study.opened_at).order_by(Text.id)
+
+
+def _effort(study: Study) -> Select[*tuple[Any, ...]]:
+    """A rater who looks at an answered item again adds to its time, without saving."""
+    totals = select(func.sum(Task.revision), func.sum(Task.seconds)).join(Participant)
+    return totals.where(Participant.study_id == study.id, Task.revision > 0)
 
 
 def _tasks(study: Study) -> Select[*tuple[Any, ...]]:

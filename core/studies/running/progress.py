@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 
-from sqlalchemy import func, select
-from sqlalchemy.orm import Session
+from sqlalchemy import Row, Select, func, select
+from sqlalchemy.orm import Session, raiseload
 
 from core.studies.protocol import Design
 from core.studies.running.labelling import label_flow
@@ -72,23 +73,27 @@ def _lines(session: Session, study: Study) -> list[Line]:
         for id_, *rest in session.execute(totals.where(own, Task.revision > 0).group_by(Task.participant_id))
     }
     return [
-        Line(participant, _standing(participant), *done.get(participant.id, (0, 0.0)))
-        for participant in session.scalars(select(Participant).where(own).order_by(Participant.number))
+        Line(participant, standing_of(participant), *done.get(participant.id, (0, 0.0)))
+        for participant in session.scalars(_participants(study))
     ]
+
+
+def _participants(study: Study) -> Select[Participant]:
+    """Without the study, whose protocol would be read again for each of them."""
+    own = select(Participant).filter_by(study_id=study.id).options(raiseload(Participant.study))
+    return own.order_by(Participant.number)
 
 
 def link_list(workspace: Workspace, study: Study, site: str) -> list[dict[str, str]]:
     """The links that work. Those that anonymous participants got are theirs alone."""
-    invited = select(Participant).filter_by(
-        study_id=study.id, by_open_link=False, revoked=False, withdrawn_at=None
-    )
+    invited = _participants(study).filter_by(by_open_link=False, revoked=False, withdrawn_at=None)
     for_anyone = open_link(workspace, study)
     with workspace.read() as session:
         return [
             {"rater": OPEN_LINK, "name": "", "link": site + link} for link in filter(None, [for_anyone])
         ] + [
             {"rater": each.code, "name": each.name, "link": site + personal_link(workspace, each)}
-            for each in session.scalars(invited.order_by(Participant.number))
+            for each in session.scalars(invited)
         ]
 
 
@@ -99,7 +104,7 @@ def invitations_of(workspace: Workspace, person: Person) -> Sequence[Participant
         return session.scalars(own.order_by(Study.state == StudyState.CLOSED, Study.id.desc())).all()
 
 
-def _standing(participant: Participant) -> Standing:
+def standing_of(participant: Participant | Row[*tuple[Any, ...]]) -> Standing:
     if participant.withdrawn_at:
         return Standing.WITHDRAWN
     if participant.revoked:
