@@ -110,3 +110,13 @@ def test_text_that_looks_like_markup_is_written_in_any_style():
     assert [
         cell.value for cell in opened(Sheet("s", texts[:1], [texts[1:2], texts[2:]])).active["A"]
     ] == texts
+
+
+def test_repeated_and_empty_cells_keep_their_places():
+    rows = [[number % 3, None if number % 2 else "12", f"row {number}"] for number in range(11)]
+    rows.insert(4, [None, "", None])
+    written = to_xlsx(Sheet("s", ["a", "b", "c"], rows), Sheet("empty", ["a"], []))
+    expected = [("a", "b", "c"), *(tuple(None if cell == "" else cell for cell in row) for row in rows)]
+    for read_only in (False, True):  # the second trusts the size that a sheet states
+        full, empty = openpyxl.load_workbook(io.BytesIO(written), read_only=read_only)
+        assert (list(full.values), list(empty.values)) == (expected, [("a",)])

@@ -89,7 +89,7 @@ def spearman(x: ArrayLike, y: ArrayLike, clusters: ArrayLike) -> Estimate:
 
 
 def _ranks(frequencies: Floats) -> tuple[Floats, Floats]:
-    """From [value, resample] counts, which spare each resample a sort: centred ranks, and their squares' sum."""
+    """Centred ranks and their sum of squares. The [value, resample] counts spare each resample a sort."""
     ranks = midranks(frequencies) - frequencies.sum(axis=0) / 2
     return ranks, np.einsum("vr,vr,vr->r", frequencies, ranks, ranks)
 

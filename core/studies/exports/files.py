@@ -110,5 +110,6 @@ def _archive(record: StudyRecord) -> bytes:
         archive.comment = SIMULATED.encode() if record.simulated else b""
         for kind in available(record):
             if kind is not Export.ZIP:
-                archive.writestr(kind.value, export(record, kind))
+                packing = zipfile.ZIP_STORED if kind is Export.XLSX else None  # it is an archive itself
+                archive.writestr(kind.value, export(record, kind), packing)
     return output.getvalue()
