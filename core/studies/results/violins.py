@@ -42,7 +42,7 @@ def _draw(study: Study, asks: Sequence[Ask]) -> Drawing:
     groups, points = list(study.groups.items())[:MAX_GROUPS], asks[0].points
     width = 0.84 / len(groups)
     violins: list[dict[str, Any]] = []
-    counts = []
+    counts, means = [], []
     for index, (name, group) in enumerate(groups):
         answered = [(place, group.answers(ask)) for place, ask in enumerate(asks) if len(group.answers(ask))]
         for place, answers in answered:
@@ -57,13 +57,13 @@ def _draw(study: Study, asks: Sequence[Ask]) -> Drawing:
                     "y": _thinned(answers),
                     "width": 0.9 * width,
                     "line": {"color": colour(index), "width": 1.5},
-                    "meanline": {"visible": True},
                     "points": False,
                     "spanmode": "hard",
                     "hoverinfo": "skip",
                 }
                 | ({"bandwidth": 0.4} if points else {})  # wide enough to join whole numbers
             )
+            means.append(_mean_line(float(answers.mean()), x, 0.9 * width, index))
             counts.append(
                 {"text": f"n = {len(answers):,}", "x": x, "y": 0, "yref": "paper", "showarrow": False}
             )
@@ -81,10 +81,18 @@ def _draw(study: Study, asks: Sequence[Ask]) -> Drawing:
         },
         "yaxis": y_axis,
         "annotations": [count | {"yanchor": "top", "font": {"size": 11}} for count in counts],
+        "shapes": means,
         "showlegend": len(groups) > 1,
         "height": 380,
     }
     return {"data": violins, "layout": layout}
+
+
+def _mean_line(mean: float, x: float, width: float, index: int) -> dict[str, Any]:
+    """Plotly's own searches the violin's outline for its ends, which takes longer than all else it draws."""
+    ends = {"x0": x - width / 2, "x1": x + width / 2, "y0": mean, "y1": mean}
+    line = {"color": colour(index), "width": 1.5, "dash": "dash"}
+    return ends | {"type": "line", "line": line, "legendgroup": str(index)}
 
 
 def _thinned(answers: Floats) -> list[float]:
