@@ -81,7 +81,7 @@ class Tab:
         assert kind != "exception", f"see {self._server.log}"
         shown = getattr(element, kind)
         if kind == "bidi_component":
-            name, html = shown.id.rpartition("-")[2], json.loads(shown.json)["html"]
+            name, html = shown.id.rpartition("-")[2], json.loads(shown.json).get("html", "")
             self.html += html
             self.presses |= {f"{name} {action}" for action in re.findall(r'data-action="(\w+)"', html)}
         elif not (name := hasattr(shown, "id") and getattr(shown, "label", "")):

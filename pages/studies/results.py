@@ -11,4 +11,4 @@ def render(study: Study) -> None:
     with st.spinner("Working out the results"):
         results = analysed(open_workspace(), study)
     markup("studies/downloads.html", key="downloads", study=study, exports=results.exports)
-    document(results.document)
+    document(results.document, charts_can_wait=True)

@@ -33,6 +33,19 @@ def ratings(workspace, study):
     return load_record(workspace, study).ratings
 
 
+def test_the_results_draw_their_charts_once_they_are_scrolled_to(page, server, workspace):
+    study = opened(workspace, sampling={"size": 12})
+    for number in range(6):
+        Rater(workspace, study).work(lambda _, number=number: {"language": str(number + 1)})
+    close_study(workspace, study)
+    log_in(page, server, "researcher", f"/study?id={study.id}")
+    captions, charts = page.locator("figcaption"), page.locator(".js-plotly-plot")
+    expect(captions).to_have_count(2)
+    expect(charts).to_have_count(0)
+    captions.last.scroll_into_view_if_needed()
+    expect(charts).to_have_count(2)
+
+
 def record_traffic(page):
     """Every address, header and body that the browser gets."""
     received = []
