@@ -14,4 +14,7 @@ SIGN_OFF = rf"""(?i:
     | (?:rücksprache|besprochen)\ mit | {ROLE}(?=\ ?:))"""
 GREETING = r"(?i:regards|sincerely|faithfully|groet(?:en)?|hoogachtend|gr(?:ü|ue)(?:ß|ss)en?|mfg|mvg)"
 WORD = r"[^\W\d_]++(?:['\u2019-][^\W\d_]++)*+"
+BEFORE_A_DEGREE = (
+    r"(?=,? (?:M\.?D|FRCR|MBBS|MBChB|PhD)\b|, (?i:radiologist|radioloog|radiologe|radiologin|consultant)\b)"
+)
 PARTICLES = r"(?:(?i:van|von|vom|de[nr]?|te[nr]?|zu|el|al|la|le|di|da|'t|v\.d\.|v\.) ){0,3}"

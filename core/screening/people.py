@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from core.screening.lower_case_names import lower_case_names
-from core.screening.name_patterns import GREETING, PARTICLES, SIGN_OFF, WORD
+from core.screening.lower_case_names import half_capitalised_before_degree, lower_case_names
+from core.screening.name_patterns import BEFORE_A_DEGREE, GREETING, PARTICLES, SIGN_OFF, WORD
 from core.screening.numbers import REMOVED
 from core.screening.report_words import is_report_word
 
@@ -29,8 +29,9 @@ _PART = re.compile(
 _CAPITALISED = rf"(?![a-z]){WORD}\.?"
 _BEFORE_DEGREE = re.compile(
     rf"(?<![\w'.-]){_CAPITALISED}(?:\ ?{PARTICLES.replace(' ', '[ ]')}(?<=[ .]){_CAPITALISED}){{1,3}}"
-    r"(?=,? (?:M\.?D|FRCR|MBBS|MBChB|PhD)\b|, (?i:radiologist|radioloog|radiologe|radiologin|consultant)\b)"
+    rf"{BEFORE_A_DEGREE}"
 )
+_DEGREE = re.compile(rf"(?=[, ]){BEFORE_A_DEGREE}")  # quick to look for
 # A name may stand under its label. So may the next sentence, but that does not end its line so soon.
 _NEXT_LINE = re.compile(r"\r?\n[ \t]*")
 _LINE_END = re.compile(r"[ \t]*(?:[,(\r\n]|\Z)|\.\s*\Z| M\.?D\b")
@@ -45,10 +46,10 @@ MAX_PARTS = 5
 def without_people(report: str) -> tuple[str, list[str]]:
     """With the names that were taken out."""
     kept, names, position = [], [], 0
-    for start, end in sorted([*_names(report), *lower_case_names(report)]):
+    for start, end in sorted([*_names(report), *_before_degrees(report), *lower_case_names(report)]):
         if start >= position:
             kept += [report[position:start], REMOVED]
-            names.append(report[start:end])
+        names.append(report[start:end])
         position = max(position, end)
     return "".join([*kept, report[position:]]), names
 
@@ -61,6 +62,12 @@ def _names(report: str) -> Iterator[tuple[int, int]]:
         end = _end_of_name(report, start, is_sure=bool(opening["sure"]))
         if end > start and (not below or _LINE_END.match(report, end)):
             yield start, end
+
+
+def _before_degrees(report: str) -> Iterator[tuple[int, int]]:
+    if not _DEGREE.search(report):
+        return
+    yield from half_capitalised_before_degree(report)
     for found in _BEFORE_DEGREE.finditer(report):
         # The last words of the sentence before it may be capitalised too.
         starts = (found.start() + word.start() for word in re.finditer(r"\S+", found[0]))

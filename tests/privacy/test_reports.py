@@ -66,6 +66,20 @@ met vriendelijke groet,\\n<femke dijkstra-kok>
 Befund i.o.m. <Jansen>; gez. <Anna Weber>
 befundet von dr. med. <jürgen schäfer>
 radiologist: <ruth wagtail>\\naddendum by <wagtail>
+Signed by <John smith>
+Signed by <john Smith>, MD. Reported by <J. okafor> on <1/2/2021>; dictated by <Ruth Anne wagtail>.
+Signed by <John canary> no fracture. <canary> phoned the ward.
+Dictated by: <Smith, john>. Signed by <canary, Anna>, radiologist
+Signed by <John Q. smith> today. Signed by Dr <Ruth wagtail> for the left hip.
+No fracture, verified by <John smith>. Approved by <Ruth anne wagtail>.
+Discussed with Dr <John smith> at 10:00, and d/w dr <priya Patel> regarding management.
+Patient: <Anna canary>, fell. Patient: <anna Canary> fell.
+Electronically signed by:\\n  <John canary>\\nRadiologist:\\n<ruth Wagtail>, consultant
+Kind regards,\\n<Ian campbell>\\nRegards, <Ruth wagtail>
+Geautoriseerd door <Femke van dijkstra>. Befundet von <jürgen Schäfer>
+No fracture. <Ruth wagtail>, MD; <john Canary> FRCR
+Signed by <Smith> undisplaced fracture. Discussed with Dr <Patel> today. Seen by <Okafor> yesterday.
+Discussed with Dr <Patel> management plan. Signed by <Bos> L hip intact. Mr <Okafor> fell.
 """.strip().splitlines()
 
 UNTOUCHED = """
@@ -83,6 +97,7 @@ Drains in situ. Profound osteopenia. Missed fracture. Marked decrease.
 a fall, as reported by neighbours. verified by fluoroscopy. seen by e.g. physiotherapy.
 Reported by the patient. reported by patient as painful. discussed with dr on call.
 Radiologist: agrees with findings. discussed with orthopaedics. reported by daughter to have fallen.
+Verified by repeat CT. Seen by her GP. Findings agreed, consultant to review.
 """.strip().splitlines()
 
 
