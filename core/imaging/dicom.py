@@ -23,6 +23,7 @@ from core.imaging.greyscale import to_display
 from core.imaging.header import read_header
 from core.imaging.kinds import NO_IMAGE, check_is_radiograph, object_class
 from core.imaging.limits import check_bytes, check_size
+from core.imaging.packing import END_OF_IMAGE
 from core.imaging.raster import LUMA
 from core.imaging.spacing import read_spacing
 from core.imaging.structured_reports import REPORT_CLASSES, StructuredReport, read_structured_report
@@ -33,7 +34,6 @@ PREAMBLE_BYTES = 132
 UNDEFINED_LENGTH = 0xFFFFFFFF
 INFLATE_STEP = 1 << 16  # of the compressed stream, which can grow a thousandfold
 PIXEL_KEYWORDS = ("PixelData", "FloatPixelData", "DoubleFloatPixelData")
-END_OF_IMAGE = b"\xff\xd9"  # closes a JPEG, JPEG-LS and JPEG 2000 stream alike
 CUT_SHORT = "the pixel data is cut short"
 
 # pydicom's complaints quote the value at fault, which may be a patient's name.

@@ -18,6 +18,7 @@ GZIP = 31  # as zlib names the format
 ROWS_AT_A_TIME = 128
 PREVIEW_SIDE = 1024
 PREVIEW_QUALITY = 85
+END_OF_IMAGE = b"\xff\xd9"  # closes a JPEG, JPEG-LS and JPEG 2000 stream alike
 
 
 def pack(values: NDArray[np.uint16]) -> bytes:
@@ -48,6 +49,17 @@ def preview(film: Film) -> bytes:
         film = _halved(film)
     picture = film.fitted(side, cv2.INTER_LINEAR)
     return bytes(imagecodecs.jpeg8_encode(picture, level=PREVIEW_QUALITY))
+
+
+def check_preview(picture: bytes) -> None:
+    """The decoder fills a missing end with grey and says nothing."""
+    if not picture.endswith(END_OF_IMAGE):
+        raise ValueError("the preview is cut short")
+    imagecodecs.jpeg8_decode(picture)
+
+
+def checksum(pixels: bytes, picture: bytes) -> bytes:
+    return isal_zlib.crc32(picture, isal_zlib.crc32(pixels)).to_bytes(4)
 
 
 def _halved(film: Film) -> Film:

@@ -1,12 +1,14 @@
 """Reading one file and storing its pixels. It writes no rows, so several can run at once."""
 
 import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import starmap
 
 from sqlalchemy import bindparam, select
 
-from core.film_store import has_files, store_film
+from core.film_store import store_film
 from core.imaging import Header, NotAnImageError, OtherObjectError, StructuredReport, decode_file
 from core.imaging.dicom import is_dicom
 from core.intake.file_names import names_of_file
@@ -22,7 +24,7 @@ from domain.records import IdentifierKind
 IMAGE_ENDINGS = {".dcm", ".dicom", ".ima", ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".jp2", ".webp"}
 OTHER_FILES = "other files"
 FILMS_BY_CONTENT = (
-    select(StoredFilm.digest)
+    select(StoredFilm.digest, StoredFilm.rows, StoredFilm.columns)
     .join(Identifier, Identifier.case_id == StoredFilm.case_id)
     .where(Identifier.digest == bindparam("content"))
 )
@@ -58,11 +60,14 @@ class Skipped:
 
 
 type Received = Arrival | StructuredReport | Skipped | Problem
+type IsWhole = Callable[[str, int, int], bool]  # of a stored film, by its digest and size
 
 
-def receive(workspace: Workspace, source: Source, *, even_if_known: bool = False) -> Received:
+def receive(
+    workspace: Workspace, source: Source, is_whole: IsWhole, *, even_if_known: bool = False
+) -> Received:
     try:
-        return _arrival(workspace, source, even_if_known=even_if_known)
+        return _arrival(workspace, source, is_whole, even_if_known=even_if_known)
     except SourceLostError:
         raise
     except CoxaError as error:
@@ -87,7 +92,9 @@ def refusal(source: Source, error: CoxaError) -> Skipped | Problem:
     return Problem(str(source.path), str(error))
 
 
-def _arrival(workspace: Workspace, source: Source, *, even_if_known: bool) -> Arrival | StructuredReport:
+def _arrival(
+    workspace: Workspace, source: Source, is_whole: IsWhole, *, even_if_known: bool
+) -> Arrival | StructuredReport:
     key, name = partial(Key.of, workspace.pseudonyms), source.path.name
     names = [] if source.instance_uid else names_of_file(source.path, uploaded=source.is_lone_upload)
     arrival = partial(
@@ -100,7 +107,7 @@ def _arrival(workspace: Workspace, source: Source, *, even_if_known: bool) -> Ar
     data = None if source.instance_uid else image_of(source)
     held = source.path.parts[-3] if data is None else hashlib.sha256(data).hexdigest()
     contents = [key(IdentifierKind.CONTENT, f"{held}/{name}")]
-    if not even_if_known and _is_stored(workspace, contents[0]):
+    if not even_if_known and _is_stored(workspace, contents[0], is_whole):
         return arrival(contents)
     decoded = decode_file(data or image_of(source))
     if isinstance(decoded, StructuredReport):
@@ -123,8 +130,8 @@ def _arrival(workspace: Workspace, source: Source, *, even_if_known: bool) -> Ar
     )
 
 
-def _is_stored(workspace: Workspace, content: Key) -> bool:
-    """With its pixel files in place, so that importing again mends a damaged workspace."""
+def _is_stored(workspace: Workspace, content: Key, is_whole: IsWhole) -> bool:
+    """With its pixel files whole, so that importing again mends a damaged workspace."""
     with workspace.engine.connect() as connection:
-        digests = connection.scalars(FILMS_BY_CONTENT, {"content": content.digest}).all()
-    return bool(digests) and all(has_files(workspace, digest) for digest in digests)
+        films = connection.execute(FILMS_BY_CONTENT, {"content": content.digest}).all()
+    return bool(films) and all(starmap(is_whole, films))

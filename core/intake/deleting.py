@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from sqlalchemy import ColumnElement, Table, delete, func, select
 from sqlalchemy.orm import Session, aliased
 
+from core.film_store import changing_pixels
 from core.intake.traces import forget_traces
 from core.patients import known_patient
-from core.screening.copies import changing_pixels, forget_copies
+from core.screening.copies import forget_copies
 from core.workspace import Workspace
 from db import Base, Case, Item, StoredFilm, Study, Submission
 from db.screening import Screening

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import closing
+from functools import cache, partial
 from itertools import batched
 
-from core.film_store import discard_half_written, discard_unless_used
+from core.film_store import discard_half_written, discard_unless_used, is_whole
 from core.imaging import StructuredReport
 from core.intake.arrivals import Arrival, Received, Skipped, receive
 from core.intake.batches import registering
@@ -38,6 +39,7 @@ class FilmImport:
         self.reports: list[tuple[str, StructuredReport]] = []
         self._unfiled: set[str] = set()  # digests of pixels that are stored and have no row yet
         self._placeholders: set[Key] = set()
+        self._is_whole = cache(partial(is_whole, workspace))  # each file asks about all films of its case
 
     def run(self, sources: Sequence[Source], progress: Progress) -> None:
         try:
@@ -55,7 +57,7 @@ class FilmImport:
 
     def _receive(self, source: Source) -> Received:
         has_boxes = source in self._annotations and bool(self._annotations[source].boxes)
-        received = receive(self._workspace, source, even_if_known=has_boxes)
+        received = receive(self._workspace, source, self._is_whole, even_if_known=has_boxes)
         if isinstance(received, Arrival):
             self._unfiled.update([film.digest for film in received.films])
         return received

@@ -6,10 +6,10 @@ from dataclasses import astuple
 from sqlalchemy import select, update
 
 from core.files import write_whole
-from core.film_store import load_film
+from core.film_store import changing_pixels, load_film
 from core.imaging.masks import masked
 from core.imaging.packing import pack, preview
-from core.screening.copies import changing_pixels, forget_copies
+from core.screening.copies import forget_copies
 from core.workspace import Workspace
 from db import StoredFilm
 from db.screening import Screening

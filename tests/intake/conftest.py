@@ -5,7 +5,7 @@ from contextlib import contextmanager
 import pytest
 from sqlalchemy import delete, select
 
-from core.film_store import has_files
+from core.film_store import is_whole
 from core.intake.sources import network
 from core.workspace import PIXELS
 from db import Case, Identifier, Label, Patient, StoredFilm, StoredReading, Text
@@ -36,10 +36,10 @@ def fresh(workspace):
 def check_cases_are_whole(workspace):
     with workspace.read() as session:
         cases = session.scalars(select(Case)).all()
-        digests = {film.digest for case in cases for film in case.films}
+        films = [film for case in cases for film in case.films]
         assert all(case.identifiers for case in cases)
-        assert all(has_files(workspace, digest) for digest in digests)
-        assert {path.stem for path in workspace.folder.glob("pixels/*/*")} == digests
+        assert all(is_whole(workspace, film.digest, film.rows, film.columns) for film in films)
+        assert {path.stem for path in workspace.folder.glob("pixels/*/*")} == {film.digest for film in films}
         json.dumps(
             [[case.covariates, *(film.header for film in case.films)] for case in cases], allow_nan=False
         )

@@ -80,6 +80,44 @@ def test_mending_a_lost_file_keeps_its_masks(workspace, source, film):
     assert shows_name(workspace, film) == (False, False)
 
 
+DAMAGE = {
+    "emptied": lambda data: b"",
+    "cut short": lambda data: data[: len(data) // 2],
+    "a bit flipped": lambda data: data[:900] + bytes([data[900] ^ 1]) + data[901:],
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE.values(), ids=list(DAMAGE))
+@pytest.mark.parametrize("checked_before", [False, True])
+def test_importing_again_mends_damaged_pixels_and_keeps_their_masks(
+    workspace, source, film, damage, checked_before
+):
+    screen_waiting(workspace)
+    if checked_before:
+        run_import(workspace, [source / "a.dcm"])
+    whole = (path := workspace.pixels_file(film.digest)).read_bytes()
+    path.write_bytes(damage(whole))
+    assert run_import(workspace, [source / "a.dcm"]).known_films == 1
+    assert (path.read_bytes(), shows_name(workspace, film)) == (whole, (False, False))
+    assert may_be_shown(workspace, film.digest)
+
+
+@pytest.mark.parametrize("has_cache", [False, True])
+def test_importing_again_mends_a_damaged_preview(workspace, source, film, has_cache):
+    whole = (path := workspace.preview_file(film.digest)).read_bytes()
+    path.write_bytes(DAMAGE["cut short"](whole))
+    if not has_cache:
+        shutil.rmtree(workspace.cache)
+    run_import(workspace, [source / "a.dcm"])
+    assert path.read_bytes() == whole
+
+
+def test_importing_a_whole_film_again_decodes_nothing(workspace, source, film, monkeypatch):
+    monkeypatch.setattr("core.film_store.unpack", None)
+    monkeypatch.setattr("core.intake.arrivals.decode_file", None)
+    assert run_import(workspace, [source / "a.dcm"]).known_films == 1
+
+
 @pytest.mark.parametrize("writes", [0, 1])
 def test_a_crash_leaves_the_film_unseen_and_the_next_run_finishes_it(workspace, film, monkeypatch, writes):
     calls = count()
