@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from core.labels import best_label
 from core.patients import move_to_patient, new_patient, stand_in_digest
 from core.prediction.eligibility import labelled_cases
-from core.prediction.split import deal, keeping_deal
+from core.prediction.split import deal, keeping_deal, without_keeping
 from core.reading.labelling import label_from_reports
 from core.workspace import Workspace
 from db import Case, Label, Patient
@@ -46,14 +46,13 @@ class Cohort:
 def gather_cohort(workspace: Workspace, recipe: Recipe) -> Cohort:
     """Patients who have no part of the split yet get theirs, for good."""
     label_from_reports(workspace)  # the site's headers may have changed
-    return keeping_deal(workspace, lambda session: _cohort(workspace, session, recipe))
+    return keeping_deal(workspace, lambda session: dealt_cohort(workspace, session, recipe))
 
 
 def preview_cohort(workspace: Workspace, recipe: Recipe) -> Cohort:
     """The same, dealing nobody a part."""
     label_from_reports(workspace)
-    with workspace.read() as session, session.no_autoflush:
-        return _cohort(workspace, session, recipe)
+    return without_keeping(workspace, lambda session: dealt_cohort(workspace, session, recipe))
 
 
 def folds(cohort: Cohort) -> list[Cohort]:
@@ -75,7 +74,7 @@ def folds(cohort: Cohort) -> list[Cohort]:
     return cohorts
 
 
-def _cohort(workspace: Workspace, session: Session, recipe: Recipe) -> Cohort:
+def dealt_cohort(workspace: Workspace, session: Session, recipe: Recipe) -> Cohort:
     eligible = labelled_cases(session, all_examinations=recipe.all_examinations)
     labelled = {case: label.fracture for case in eligible.cases if (label := best_label(case.labels))}
     if not labelled:

@@ -52,6 +52,12 @@ def keeping_deal[Result](workspace: Workspace, work: Callable[[Session], Result]
                 return result
 
 
+def without_keeping[Result](workspace: Workspace, work: Callable[[Session], Result]) -> Result:
+    """The same, storing nothing."""
+    with workspace.read() as session, session.no_autoflush:
+        return work(session)
+
+
 def _places(session: Session) -> set[tuple[object, ...]]:
     return set(
         map(tuple, session.execute(select(Case.id, Patient.id, Patient.split).outerjoin(Case.patient)))

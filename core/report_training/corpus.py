@@ -9,11 +9,12 @@ from sqlalchemy.orm import Session, selectinload
 
 from core.prediction.assessment import classifier_of
 from core.prediction.catalogue import Model
-from core.prediction.cohort import Cohort, gather_cohort, preview_cohort
+from core.prediction.cohort import Cohort, dealt_cohort
 from core.prediction.film_cache import cached_looks, cached_picture
 from core.prediction.pictures import each_readable
 from core.prediction.split import deal, keeping_deal
 from core.prediction.stored_cases import fetch_cases
+from core.reading.labelling import label_from_reports
 from core.reading.site import read_stored, site_reader
 from core.reports.reader import Reading
 from core.workspace import Workspace
@@ -45,10 +46,12 @@ class Pair:
 def gather_pairs(
     workspace: Workspace, model: Model, *, each_case_a_patient: bool
 ) -> tuple[list[Pair], Counter[str]]:
-    """The training and validation cases, and those left out."""
+    """The training and validation cases, and those left out. A refusal deals nobody a part."""
     recipe = Recipe(all_examinations=model.card.all_examinations, each_case_a_patient=each_case_a_patient)
-    _pairs(workspace, model, preview_cohort(workspace, recipe))  # a refusal must deal nobody a part
-    return _pairs(workspace, model, gather_cohort(workspace, recipe))
+    label_from_reports(workspace)  # the site's headers may have changed
+    return keeping_deal(
+        workspace, lambda session: _pairs(workspace, model, dealt_cohort(workspace, session, recipe))
+    )
 
 
 def _pairs(workspace: Workspace, model: Model, cohort: Cohort) -> tuple[list[Pair], Counter[str]]:

@@ -4,13 +4,14 @@ import json
 import shutil
 
 import pytest
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from core.intake import run_import
 from core.prediction.choice import ModelChoice, activate
 from core.prediction.pictures import DAMAGED
 from core.prediction.stored_cases import predict_cases
 from core.prediction.training import train_classifier
+from core.report_training import corpus as pairing
 from core.report_training.corpus import gather_pairs, other_reports
 from core.report_training.testing import try_generator
 from core.report_training.training import train_generator
@@ -76,6 +77,25 @@ def test_a_generator_that_only_errs_is_replaced_by_the_structured_writer(workspa
     monkeypatch.setattr(composing, "drafts", lambda _, briefs, **__: [[wrong]] * len(briefs))
     reports = [case.report for case in predict_cases(workspace, generator="writer")]
     assert {(each.writer, each.version) for each in reports} == {("structured", generator.version)}
+
+
+def test_pairs_are_built_once_and_a_refusal_deals_nobody_a_part(workspace, model, monkeypatch):
+    def splits():
+        with workspace.read() as session:
+            return set(session.scalars(select(Patient.split)))
+
+    with workspace.write() as session:
+        session.execute(update(Patient).values(split=None))
+    with monkeypatch.context() as patch:
+        patch.setitem(pairing.MIN_REPORTS, Split.TRAIN, 1000)
+        with pytest.raises(CoxaError, match="needs 1000"):
+            gather_pairs(workspace, model, each_case_a_patient=False)
+    assert splits() == {None}
+
+    readings, read = [], pairing.read_stored
+    monkeypatch.setattr(pairing, "read_stored", lambda *given: readings.append(given) or read(*given))
+    pairs, _ = gather_pairs(workspace, model, each_case_a_patient=False)
+    assert (len(readings), splits()) == (len(pairs), set(Split))
 
 
 def test_damaged_films_are_left_out_and_a_test_searches_each_beam_once(workspace, model, monkeypatch):
