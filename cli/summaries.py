@@ -157,7 +157,7 @@ def summaries(
     recipe = SummaryRecipe(base, epochs, lay_epochs, sizes, seed, reviewed_only, each_case_a_patient)
     opened = open_workspace(workspace)
     folder = new_folder(opened.models, name, "summariser")
-    corpus = gather_corpus(opened, recipe, table, encoding)
+    corpus = gather_corpus(opened, recipe, table, encoding, to_train=not targets_only)
     if targets_only:
         with progress_display() as progress:
             targets = gather_targets(opened, corpus, chosen, progress)

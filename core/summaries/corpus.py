@@ -4,14 +4,14 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session, selectinload
 
 from core.patients import move_to_patient, new_patient, stand_in_digest
-from core.prediction.split import deal, keeping_deal
+from core.prediction.split import deal, keeping_deal, without_keeping
 from core.reading.records import reports_in
 from core.reading.site import site_reader
 from core.reports.reader import Reader
@@ -65,11 +65,18 @@ def digest_of(findings: str) -> str:
 
 
 def gather_corpus(
-    workspace: Workspace, recipe: SummaryRecipe, table: Path | None = None, encoding: str | None = None
+    workspace: Workspace,
+    recipe: SummaryRecipe,
+    table: Path | None = None,
+    encoding: str | None = None,
+    *,
+    to_train: bool = True,
 ) -> Corpus:
+    """Only training makes the split final. A teacher learns nothing, and no test uses what it writes."""
     if table:
         return table_corpus(table, site_reader(workspace.folder), encoding)
-    return _workspace_corpus(workspace, each_case_a_patient=recipe.each_case_a_patient)
+    dealt = partial(_dealt_corpus, workspace, each_case_a_patient=recipe.each_case_a_patient)
+    return (keeping_deal if to_train else without_keeping)(workspace, dealt)  # a refusal deals nobody a part
 
 
 def table_corpus(path: Path, reader: Reader, encoding: str | None = None) -> Corpus:
@@ -78,26 +85,22 @@ def table_corpus(path: Path, reader: Reader, encoding: str | None = None) -> Cor
     return _corpus(rows, reader, Counter(), synthetic=False)
 
 
-def _workspace_corpus(workspace: Workspace, *, each_case_a_patient: bool) -> Corpus:
+def _dealt_corpus(workspace: Workspace, session: Session, *, each_case_a_patient: bool) -> Corpus:
     """By the stored split. Synthetic cases serve only where there are no others."""
     query = select(Case, Text.body).join(Text, Text.id == current_text_id(TextKind.ORIGINAL))
-
-    def dealt(session: Session) -> Corpus:
-        found = dict(session.execute(query.order_by(Case.code).options(selectinload(Case.patient))).all())
-        synthetic = all(case.synthetic for case in found)
-        found = {case: report for case, report in found.items() if case.synthetic == synthetic}
-        for case in (case for case in found if each_case_a_patient and not case.patient):
-            stand_in = new_patient(stand_in_digest(case, workspace.pseudonyms))
-            move_to_patient(case, stand_in, workspace.pseudonyms)
-        undealt = {case: case.patient for case in found if case.patient and not case.patient.split}
-        deal(undealt, dict.fromkeys(undealt, FractureType.UNKNOWN))
-        rows = [
-            (case.code, report, case.patient.split, case.id) for case, report in found.items() if case.patient
-        ]
-        left_out = Counter({"without a patient id (see --each-case-a-patient)": len(found) - len(rows)})
-        return _corpus(rows, site_reader(workspace.folder), left_out, synthetic=synthetic)
-
-    return keeping_deal(workspace, dealt)  # a refusal deals nobody a part
+    found = dict(session.execute(query.order_by(Case.code).options(selectinload(Case.patient))).all())
+    synthetic = all(case.synthetic for case in found)
+    found = {case: report for case, report in found.items() if case.synthetic == synthetic}
+    for case in (case for case in found if each_case_a_patient and not case.patient):
+        stand_in = new_patient(stand_in_digest(case, workspace.pseudonyms))
+        move_to_patient(case, stand_in, workspace.pseudonyms)
+    undealt = {case: case.patient for case in found if case.patient and not case.patient.split}
+    deal(undealt, dict.fromkeys(undealt, FractureType.UNKNOWN))
+    rows = [
+        (case.code, report, case.patient.split, case.id) for case, report in found.items() if case.patient
+    ]
+    left_out = Counter({"without a patient id (see --each-case-a-patient)": len(found) - len(rows)})
+    return _corpus(rows, site_reader(workspace.folder), left_out, synthetic=synthetic)
 
 
 def _corpus(

@@ -73,7 +73,8 @@ def train_summaries(workspace: Workspace, request: jobs.TrainSummariesRequest, p
     from core.summaries.teaching import describe_targets, gather_targets
 
     teaching = replace(request.teaching, teacher=str(request.table)) if request.table else request.teaching
-    teacher, corpus = choose_teacher(teaching), gather_corpus(workspace, request.recipe)
+    teacher = choose_teacher(teaching)
+    corpus = gather_corpus(workspace, request.recipe, to_train=not request.targets_only)
     if request.targets_only:
         return {"summary": describe_targets(gather_targets(workspace, corpus, teacher, progress))}
 

@@ -23,7 +23,7 @@ from domain.errors import CoxaError
 from domain.people import NotAllowedError, Role
 from domain.progress import silent
 from domain.records import Split
-from domain.summaries import Level, SummaryRecipe, TargetState, Teaching
+from domain.summaries import COMPOSER, Level, SummaryRecipe, TargetState, Teaching
 from models.backbone import language_model_folder
 from models.summaries.generating import convert, generate
 from models.summaries.prompts import Pair
@@ -85,6 +85,25 @@ def test_a_workspace_keeps_its_split_and_a_table_is_split_by_findings(workspace,
         digest_of(f"nodule {n}") for n in range(60)
     )
     assert {report.split for report in outside.reports} == set(Split)
+
+
+def test_only_asking_the_teacher_deals_nobody_a_part(workspace, source):
+    import_reports(workspace, source, dictated(40))
+    (asked,) = run_json("train", "summaries", "--targets-only", "-w", workspace.folder)
+    request = TrainSummariesRequest(
+        name="ours", recipe=SummaryRecipe(), teaching=Teaching(), targets_only=True
+    )
+    model_jobs.train_summaries(workspace, request, silent)
+    with workspace.read() as session:
+        assert set(session.scalars(select(Patient.split))) == {None}
+
+    def write(reports):
+        raise AssertionError("Training needs the very targets that were asked for.")
+
+    teacher = Teacher(COMPOSER, write)
+    assert (
+        tally(gather_targets(workspace, gather_corpus(workspace, SummaryRecipe()), teacher, silent)) == asked
+    )
 
 
 def test_too_few_reports_are_refused_with_the_reason(workspace, source):
