@@ -10,7 +10,7 @@ from typing import Any
 
 _ACCENT = re.compile("[\u0300-\u036f\u00ad]")
 _TYPED_UMLAUT = re.compile("(?<=[aou])e")
-_CHOICE = re.compile(r"\(([^()]*)\)(\?)?")
+_PIECE = re.compile(r"\)\??|[(|]|[^(|)]+")
 _ENDINGS = {"~": "(|e|en|er|es|em)", "+": "(|s|es|e|en|n)"}
 
 
@@ -36,10 +36,21 @@ def expand(patterns: str) -> Iterator[str]:
         yield from filter(None, dict.fromkeys(_choices(pattern)))
 
 
-def _choices(pattern: str) -> Iterator[str]:
-    choice = _CHOICE.search(pattern)
-    if choice is None:
-        yield " ".join(pattern.split())
-        return
-    for option in choice[1].split("|") + ([""] if choice[2] else []):
-        yield from _choices(pattern[: choice.start()] + option + pattern[choice.end() :])
+def _choices(pattern: str) -> list[str]:
+    # For each bracket that is open: what came before it, and its options so far.
+    brackets: list[tuple[list[str], list[str]]] = []
+    phrases = [""]
+    for piece in _PIECE.findall(pattern):
+        if piece == "(":
+            brackets.append((phrases, []))
+            phrases = [""]
+        elif piece == "|":
+            brackets[-1][1].extend(phrases)
+            phrases = [""]
+        elif piece in (")", ")?"):
+            starts, options = brackets.pop()
+            options += [*phrases, ""] if piece == ")?" else phrases
+            phrases = [start + option for start in starts for option in options]
+        else:
+            phrases = [phrase + piece for phrase in phrases]
+    return [" ".join(phrase.split()) for phrase in phrases]
