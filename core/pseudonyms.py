@@ -6,7 +6,7 @@ import unicodedata
 from dataclasses import dataclass, field
 from datetime import timedelta
 
-CODE_CHARACTERS = 8
+CODE_BYTES = 5  # which make 8 characters
 MAX_SHIFT_WEEKS = 52
 
 
@@ -28,7 +28,7 @@ class Pseudonyms:
 
 def short_code(digest: str) -> str:
     """Short enough to read aloud."""
-    return base64.b32encode(bytes.fromhex(digest)).decode()[:CODE_CHARACTERS]
+    return base64.b32encode(bytes.fromhex(digest)[:CODE_BYTES]).decode()
 
 
 def _canonical(value: str) -> str:

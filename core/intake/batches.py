@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from typing import Any
 
 from sqlalchemy import insert, inspect
@@ -10,7 +9,6 @@ from sqlalchemy.orm import ONETOMANY, InstrumentedAttribute, Session
 
 from core.intake.outcome import ImportOutcome
 from core.intake.register import Key, Register
-from core.pseudonyms import Pseudonyms
 from core.workspace import Workspace
 from db import Case, Patient
 
@@ -20,23 +18,11 @@ def registering(
     workspace: Workspace, keys: list[Key], patient_ids: list[str], outcome: ImportOutcome
 ) -> Iterator[Register]:
     with workspace.write() as session:
-        register = Register(session, _Remembering(workspace.pseudonyms.key), keys, patient_ids)
+        register = Register(session, workspace.pseudonyms, keys, patient_ids)
         yield register
         session.flush()
         _insert_cases(session, register.held_back)
     outcome.new_cases += register.cases_added
-
-
-@dataclass(frozen=True)
-class _Remembering(Pseudonyms):
-    """Scrubbing hashes every word of every report, and a batch's reports share most of theirs."""
-
-    known: dict[tuple[str, str], str] = field(default_factory=dict, repr=False, compare=False)
-
-    def digest(self, kind: str, value: str) -> str:
-        return self.known.get((kind, value)) or self.known.setdefault(
-            (kind, value), super().digest(kind, value)
-        )
 
 
 def _insert_cases(session: Session, cases: list[Case]) -> None:

@@ -91,7 +91,7 @@ def _plain(report: str) -> str:
 
 class _Known:
     def __init__(self, case: Case, pseudonyms: Pseudonyms) -> None:
-        self._digest = pseudonyms.digest
+        self._digest, self._key = pseudonyms.digest, pseudonyms.key
         self._kinds = {identifier.kind for identifier in case.identifiers}
         self._digests = {each.digest for each in case.identifiers} | {case.patient and case.patient.digest}
 
@@ -109,9 +109,8 @@ class _Known:
         return any(self._digest(kind, id_) in self._digests for id_ in ids for kind in ID_KINDS)
 
     def names_among(self, words: set[str]) -> set[str]:
-        digest, kind, digests = self._digest, IdentifierKind.NAME_WORD.name, self._digests
         tried = words if IdentifierKind.NAME_WORD in self._kinds else ()
-        return {word for word in tried for spelling in _spellings(word) if digest(kind, spelling) in digests}
+        return {word for word in tried if not self._digests.isdisjoint(_as_a_name(self._key, word))}
 
     def split_names_in(self, report: str) -> Iterator[str]:
         for name in IN_PARTS.findall(report):
@@ -129,7 +128,12 @@ class _Known:
                     yield " ".join(pair)
 
 
-@lru_cache(maxsize=10_000)
+@lru_cache(maxsize=20_000)
+def _as_a_name(key: bytes, word: str) -> tuple[str, ...]:
+    """The digests that it would have. Reports share most of their words."""
+    return tuple(Pseudonyms(key).digest(IdentifierKind.NAME_WORD.name, each) for each in _spellings(word))
+
+
 def _spellings(word: str) -> set[str]:
     """Müller is also Muller and Mueller; Annas and AnnaJansen hold Anna."""
     if word.isascii() and word.islower():

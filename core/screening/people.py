@@ -46,7 +46,7 @@ MAX_PARTS = 5
 def without_people(report: str) -> tuple[str, list[str]]:
     """With the names that were taken out."""
     kept, names, position = [], [], 0
-    for start, end in sorted([*_names(report), *_before_degrees(report), *lower_case_names(report)]):
+    for start, end in sorted([*_names(report), *_before_degrees(report)]):
         if start >= position:
             kept += [report[position:start], REMOVED]
         names.append(report[start:end])
@@ -55,7 +55,9 @@ def without_people(report: str) -> tuple[str, list[str]]:
 
 
 def _names(report: str) -> Iterator[tuple[int, int]]:
-    for opening in _OPENING.finditer(report):
+    if openings := list(_OPENING.finditer(report)):  # most reports have none, and are then searched only once
+        yield from lower_case_names(report)
+    for opening in openings:
         below = _NEXT_LINE.match(report, opening.end()) if opening["sign_off"] else None
         start = (below or opening).end()
         start = titles.end() if (titles := _TITLES.match(report, start)) else start
