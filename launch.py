@@ -1,5 +1,6 @@
 """The `coxa` command. Like Streamlit, it puts the app's folder on the import path."""
 
+import atexit
 import gc
 import sys
 from pathlib import Path
@@ -7,7 +8,8 @@ from pathlib import Path
 
 def main() -> None:
     sys.path.insert(0, str(Path(__file__).parent))
-    gc.set_threshold(10_000)  # by default, a fifth of the time on many rows goes on looking for cycles
+    gc.set_threshold(50_000)  # by default, a tenth of the time on many rows goes on looking for cycles
+    atexit.register(gc.freeze)  # or a third of a short command goes on collecting what is about to go anyway
     from cli import run
 
     run()

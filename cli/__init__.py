@@ -66,11 +66,11 @@ def run() -> None:
         _fail(f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.")
     finally:
         if "core.workspace" in sys.modules:  # many commands need none, and must stay quick
-            _log_command()
+            _leave_workspaces()
 
 
-def _log_command() -> None:
-    """By its name alone: its arguments may name a patient."""
+def _leave_workspaces() -> None:
+    """The command is logged by its name alone: its arguments may name a patient."""
     from core.access import log
     from core.workspace import OPENED
 
@@ -79,8 +79,10 @@ def _log_command() -> None:
         if before not in ("-w", "--workspace") and word in (below := getattr(command, "commands", {})):
             command, words = below[word], [*words, word]
     who = os.environ.get("USER") or os.environ.get("USERNAME") or "someone"
-    for workspace in () if command.hidden else OPENED.values():
-        log.record(workspace, f"{who} (on the server)", Deed.RAN, " ".join(words))
+    for workspace in OPENED.values():
+        if not command.hidden:
+            log.record(workspace, f"{who} (on the server)", Deed.RAN, " ".join(words))
+        workspace.engine.dispose()  # the last to close a SQLite file empties its write-ahead log into it
 
 
 def _fail(message: str) -> NoReturn:

@@ -1,8 +1,6 @@
 """An import from start to end. It commits in small batches, so it can be stopped and run again."""
 
-import gc
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -23,8 +21,6 @@ from core.workspace import Workspace
 from domain.intake import PacsQuery
 from domain.progress import Progress, silent
 from domain.records import IdentifierKind
-
-OBJECTS_A_COLLECTION = 100_000
 
 
 def run_import(
@@ -56,7 +52,7 @@ def run_import(
         films = FilmImport(workspace, annotations, listed, outcome)
         films.run([*sources, *(_from_pacs(pacs, rows, outcome, progress) if pacs else ())], progress)
 
-    with ReadingAhead(workspace.folder) as ahead, _collecting_seldom():
+    with ReadingAhead(workspace.folder) as ahead:
         # The table comes last, and so has the last word.
         joining = RowImport(workspace, set(films.filed.values()), outcome, progress, ahead)
         joining.join([each.entry for source, each in annotations.items() if source in films.filed])
@@ -76,17 +72,6 @@ def completed_by_table(query: PacsQuery, rows: Iterable[Entry]) -> PacsQuery:
     """An empty query asks for the table's own accession numbers."""
     numbers = filter(None, (entry.keys.get(IdentifierKind.ACCESSION) for entry in rows))
     return replace(query, accession_numbers=tuple(numbers)) if query == PacsQuery() else query
-
-
-@contextmanager
-def _collecting_seldom() -> Iterator[None]:
-    """A batch's objects live until it is stored, and Python would search them for garbage again and again."""
-    usual = gc.get_threshold()
-    gc.set_threshold(OBJECTS_A_COLLECTION)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
 
 
 def _from_pacs(
