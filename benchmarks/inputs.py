@@ -7,7 +7,7 @@ import numpy as np
 import pydicom
 
 from core.demo.synthetic import draw_case, write_films
-from core.imaging import read_radiograph
+from core.imaging.reading import read_radiograph
 from tests.support import dicom
 
 SEED = 3

@@ -7,7 +7,7 @@ from statistics import median
 from benchmarks.inputs import synthetic_films
 from benchmarks.plain_predict import Plain
 from benchmarks.timing import compare, seconds
-from core.imaging import read_radiograph
+from core.imaging.reading import read_radiograph
 from core.model_folders import SHIPPED
 from core.prediction.assessment import classifier_of
 from core.prediction.catalogue import STARTER, load_model

@@ -18,8 +18,9 @@ from benchmarks.inputs import full_size_film, shifted_copies
 from benchmarks.planting import made_up_name, plant
 from benchmarks.reading import DATA, rows
 from benchmarks.timing import compare, seconds
-from core.imaging import Film, read_radiograph
+from core.imaging import Film
 from core.imaging.masks import masked, region
+from core.imaging.reading import read_radiograph
 from core.intake import run_import
 from core.intake.scrubbing import scrub
 from core.prediction.assessment import assess_each

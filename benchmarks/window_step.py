@@ -9,7 +9,7 @@ from playwright.sync_api import Page
 
 from benchmarks.timing import compare
 from core.access.accounts import add_user
-from core.imaging import read_radiograph
+from core.imaging.reading import read_radiograph
 from core.intake import run_import
 from core.screening import screen_waiting
 from core.workspace import Workspace

@@ -34,8 +34,8 @@ def cases(
 @app.command()
 def render(image: Path, out: Path) -> None:
     """Write a file's first film as an 8-bit PNG at full size, as the viewer first shows it."""
-    from core.imaging import read_radiograph
     from core.imaging.packing import to_png
+    from core.imaging.reading import read_radiograph
 
     try:
         film = read_radiograph(image).film

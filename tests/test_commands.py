@@ -37,6 +37,16 @@ def test_import_cases_and_export(workspace, source):
     assert (source / "ratings.csv").read_text(encoding="utf-8-sig").startswith("case,patient,")
 
 
+def test_a_command_leaves_nothing_in_the_write_ahead_log(tmp_path):
+    coxa("user", "add", "someone", "-w", tmp_path / "site", input=f"{PASSWORD}\n")
+    assert [path.name for path in (tmp_path / "site").glob("coxa.sqlite*")] == ["coxa.sqlite"]
+
+
+def test_predicting_on_stored_films_does_not_wait_for_pydicom():
+    check = "import sys, core.prediction.stored_cases, core.screening; assert 'pydicom' not in sys.modules"
+    subprocess.run([sys.executable, "-c", check], cwd=ROOT, check=True)
+
+
 def test_render_writes_the_film_at_full_size(source):
     coxa("render", dicom(source / "film.dcm", PhotometricInterpretation="MONOCHROME1"), source / "out.png")
     picture = np.asarray(Image.open(source / "out.png"))

@@ -9,7 +9,7 @@ from pathlib import Path
 from sqlalchemy import select
 
 from core.demo.synthetic import SyntheticCase, SyntheticFilm, draw_case, write_films
-from core.imaging import read_radiograph
+from core.imaging.reading import read_radiograph
 from core.intake import run_import
 from core.intake.entries import Entry
 from core.intake.register import Key

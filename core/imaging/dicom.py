@@ -18,12 +18,13 @@ from pydicom.pixels.utils import get_expected_length, pixel_array
 
 from core.imaging import codecs
 from core.imaging.elements import number, text
-from core.imaging.film import Film, Radiograph
+from core.imaging.film import Film
 from core.imaging.greyscale import to_display
 from core.imaging.header import read_header
 from core.imaging.kinds import NO_IMAGE, check_is_radiograph, object_class
 from core.imaging.limits import check_bytes, check_size
 from core.imaging.packing import END_OF_IMAGE
+from core.imaging.radiograph import Radiograph
 from core.imaging.raster import LUMA
 from core.imaging.spacing import read_spacing
 from core.imaging.structured_reports import REPORT_CLASSES, StructuredReport, read_structured_report

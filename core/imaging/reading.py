@@ -8,10 +8,10 @@ from typing import IO
 import pydicom
 
 from core.imaging.dicom import PREAMBLE_BYTES, decode_dicom, is_dicom
-from core.imaging.film import Radiograph
 from core.imaging.header import Header, read_header
 from core.imaging.kinds import NO_IMAGE, NotAnImageError
 from core.imaging.limits import check_bytes
+from core.imaging.radiograph import Radiograph
 from core.imaging.raster import decode_raster, is_raster
 from core.imaging.structured_reports import StructuredReport
 from domain.errors import CoxaError

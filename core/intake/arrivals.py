@@ -9,8 +9,11 @@ from itertools import starmap
 from sqlalchemy import bindparam, select
 
 from core.film_store import store_film
-from core.imaging import Header, NotAnImageError, OtherObjectError, StructuredReport, decode_file
 from core.imaging.dicom import is_dicom
+from core.imaging.header import Header
+from core.imaging.kinds import NotAnImageError, OtherObjectError
+from core.imaging.reading import decode_file
+from core.imaging.structured_reports import StructuredReport
 from core.intake.file_names import names_of_file
 from core.intake.outcome import Problem
 from core.intake.register import Key

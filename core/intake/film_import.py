@@ -6,7 +6,7 @@ from functools import cache, partial
 from itertools import batched
 
 from core.film_store import discard_half_written, discard_unless_used, is_whole
-from core.imaging import StructuredReport
+from core.imaging.structured_reports import StructuredReport
 from core.intake.arrivals import Arrival, Received, Skipped, receive
 from core.intake.batches import registering
 from core.intake.films import file_arrival
@@ -42,6 +42,7 @@ class FilmImport:
         self._is_whole = cache(partial(is_whole, workspace))  # each file asks about all films of its case
 
     def run(self, sources: Sequence[Source], progress: Progress) -> None:
+        _reuse_large_blocks()
         try:
             with closing(map_ahead(self._receive, sources, workers=READERS)) as received:
                 counted = tracked(
@@ -98,3 +99,11 @@ class FilmImport:
         if arrival.accession and len(register.find(arrival.accession)) > MAX_CASES_AN_ACCESSION:
             self._placeholders.add(arrival.accession)
         return case.code
+
+
+def _reuse_large_blocks() -> None:
+    """Once it has freed one this large, glibc keeps the memory of one film for the next (see mallopt(3)).
+
+    Otherwise a tenth of the time goes on the system clearing pages.
+    """
+    bytes(32_000_000)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import astuple
 
-from core.imaging import Header
+from core.imaging.header import Header
 from core.intake.arrivals import Arrival
 from core.intake.file_names import names_of_file
 from core.intake.outcome import ImportOutcome

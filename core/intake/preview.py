@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from core.imaging import Header, Identity, StructuredReport, decode_file
+from core.imaging.header import Header, Identity
+from core.imaging.reading import decode_file
+from core.imaging.structured_reports import StructuredReport
 from core.intake.arrivals import Skipped, image_of, refusal
 from core.intake.entries import Entry, read_entries
 from core.intake.file_names import ANY_FOLDER, bare_name, names_of_file, stated_name

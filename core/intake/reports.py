@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from sqlalchemy import select
 
-from core.imaging import StructuredReport
+from core.imaging.structured_reports import StructuredReport
 from core.intake.entries import Entry
 from core.intake.films import about_patient
 from core.intake.outcome import ImportOutcome

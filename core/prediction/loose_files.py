@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from core.imaging import Header, peek_header, read_radiograph
+from core.imaging.header import Header
+from core.imaging.reading import peek_header, read_radiograph
 from core.parallel import map_ahead
 from core.prediction.assessment import Assessment, assess_each, refused
 from core.prediction.choice import ModelChoice

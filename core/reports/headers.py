@@ -8,8 +8,6 @@ from enum import StrEnum
 from functools import cache, cached_property
 from pathlib import Path
 
-import charset_normalizer
-
 from core.reports.phrases import Phrases
 from core.reports.spelling import expand, fold, read_data
 from domain.errors import CoxaError
@@ -89,6 +87,8 @@ def _read_toml(path: Path) -> dict[str, object]:
         raise CoxaError(f"{path} cannot be read: {(error.strerror or 'unknown cause').lower()}.") from error
     if len(data) > MAX_FILE_BYTES:
         raise CoxaError(f"{path.name} is over {MAX_FILE_BYTES // 10**6} MB, too large for a list of headers.")
+    import charset_normalizer  # most sites have no such file
+
     text = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
     if text is None:
         raise CoxaError(f"{path.name} is not a text file; save it as UTF-8.")

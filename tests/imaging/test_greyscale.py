@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from PIL import Image
 from pydicom import Dataset
 
-from core.imaging import read_radiograph
+from core.imaging.reading import read_radiograph
 from domain.films import Scale, Spacing
 from tests.support import bands, dataset, dicom, lookup_table, program, save
 

@@ -9,8 +9,9 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from PIL import Image
 from pydicom import encaps, uid
 
-from core.imaging import Film, decode_radiograph, read_radiograph
+from core.imaging import Film
 from core.imaging.packing import pack, preview, unpack
+from core.imaging.reading import decode_radiograph, read_radiograph
 from domain.errors import CoxaError
 from domain.films import Window
 from tests.support import bands, dataset, dicom, noise, png, program, save

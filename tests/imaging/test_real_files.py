@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from core.imaging import read_radiograph
+from core.imaging.reading import read_radiograph
 from domain.errors import CoxaError
 from tests.support import program
 

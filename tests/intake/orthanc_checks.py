@@ -9,7 +9,7 @@ import pytest
 import requests
 from pydicom import encaps, uid
 
-from core.imaging import read_radiograph
+from core.imaging.reading import read_radiograph
 from core.intake import run_import
 from core.intake.sources import dicomweb
 from domain.errors import CoxaError

@@ -13,8 +13,8 @@ from benchmarks.plain_predict import Plain
 from core.case_list import list_cases
 from core.demo.setup import prepare_demo
 from core.demo.synthetic import draw_case, write_films
-from core.imaging import read_radiograph
 from core.imaging.packing import pack, unpack
+from core.imaging.reading import read_radiograph
 from core.intake import run_import
 from core.model_folders import SHIPPED
 from core.prediction import choice

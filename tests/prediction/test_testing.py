@@ -6,7 +6,7 @@ import pytest
 
 from core.audit.cases import sample_from_workspace
 from core.evaluation.scores import OWN_TEST_SET
-from core.imaging import read_radiograph
+from core.imaging.reading import read_radiograph
 from core.intake import run_import
 from core.prediction.assessment import assess_each
 from core.prediction.evaluations import kept_scores, outside_workspace

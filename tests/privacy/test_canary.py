@@ -9,8 +9,8 @@ import pytest
 from pydicom import Dataset
 
 from core.access.logins import cookie_name, log_in
-from core.imaging import peek_header
 from core.imaging.packing import unpack
+from core.imaging.reading import peek_header
 from core.intake import run_import
 from core.screening import screen_waiting
 from core.studies.lifecycle import close_study

@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.imaging import Film, read_radiograph
+from core.imaging import Film
 from core.imaging.masks import masked, region
+from core.imaging.reading import read_radiograph
 from core.screening.extent import covering_box
 from core.screening.finding import Line, text_boxes
 from core.screening.markers import is_marker

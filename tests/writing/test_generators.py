@@ -4,7 +4,7 @@ import json
 import shutil
 
 import pytest
-from sqlalchemy import select, update
+from sqlalchemy import select
 
 from core.intake import run_import
 from core.prediction.choice import ModelChoice, activate
@@ -79,13 +79,13 @@ def test_a_generator_that_only_errs_is_replaced_by_the_structured_writer(workspa
     assert {(each.writer, each.version) for each in reports} == {("structured", generator.version)}
 
 
-def test_pairs_are_built_once_and_a_refusal_deals_nobody_a_part(workspace, model, monkeypatch):
+def test_pairs_are_built_once_and_a_refusal_deals_nobody_a_part(workspace, source, monkeypatch):
     def splits():
         with workspace.read() as session:
             return set(session.scalars(select(Patient.split)))
 
-    with workspace.write() as session:
-        session.execute(update(Patient).values(split=None))
+    reported(workspace, source)
+    model = ModelChoice(workspace.folder, "starter").named
     with monkeypatch.context() as patch:
         patch.setitem(pairing.MIN_REPORTS, Split.TRAIN, 1000)
         with pytest.raises(CoxaError, match="needs 1000"):

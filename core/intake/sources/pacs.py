@@ -6,9 +6,8 @@ from pathlib import Path
 
 from pydicom import Dataset
 
-from core.imaging import OtherObjectError
 from core.imaging.elements import day, number, text, texts
-from core.imaging.kinds import check_is_radiograph, object_class
+from core.imaging.kinds import OtherObjectError, check_is_radiograph, object_class
 from core.imaging.limits import check_size
 from core.imaging.structured_reports import REPORT_CLASSES
 from core.intake.outcome import ImportOutcome, Problem

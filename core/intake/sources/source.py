@@ -7,9 +7,8 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import IO, Protocol
 
-from core.imaging import read_image
 from core.imaging.limits import check_bytes
-from core.imaging.reading import opened
+from core.imaging.reading import opened, read_image
 from domain.errors import CoxaError
 
 
