@@ -10,29 +10,33 @@ from core.screening.report_words import is_report_word
 # "Verified by fluoroscopy" and "a fall, as reported by neighbours" sign nothing.
 _SIGNING = r"""(?i:(?:(?:report|electronically|digitally|digitaal|elektronisch)\ ){0,2}(?:
       (?:signed|reported|dictated|authori[sz]ed|transcribed|finali[sz]ed)(?:\ off)?\ by | signed(?=\ ?:)
-    | (?:verified|approved|reviewed|read|interpreted|checked)\ by(?=:?\ (?-i:[A-Z][a-z.]))
     | (?:geautoriseerd|verslagen|gedicteerd|ondertekend|gesuperviseerd)\ door
     | (?:befundet|freigegeben|diktiert|validiert|signiert)\ (?:von|durch) | gez\.
     | (?:radiologist|radioloog|radiolog(?:e|in)|befunder|signature|unterschrift)(?=\ ?:)))"""
+_BEFORE_A_CAPITAL = rf"""(?:{_SIGNING}|(?i:(?:verified|approved|reviewed|read|interpreted|checked)\ by))
+    (?=\ ?:?\ [A-Z][a-z.\ ])"""
 _TITLES = r"(?i:(?:drs?|prof|med)(?:\.\ ?|\ )){1,3}"
 # These vouch for nothing: "verified by MR arthrography", "besproken met collega chirurg".
 _OTHER_TITLE = r"""(?i:(?:mrs?|ms|miss|doctor|dokter|professor|dhr|mevr|mw|mevrouw|meneer|de\ heer|collega
     |kolleg(?:e|in)|frau|herrn?|hrn?|pd)(?:\.\ ?|\ ))"""
 _OPENING = re.compile(
     rf"""\b(?=[^\W\d_]\S)
-    (?: (?P<signature>(?:(?<![^\n])|(?<=[.;\n\ ]\ )){_SIGNING}\ ?:?[\ \t]*+ | {GREETING},?\ ?\r?\n\s{{0,16}}+)
+    (?: (?P<signature>(?:(?:(?<![^\n])|(?<=[.;\n\ ]\ )){_SIGNING}|{_BEFORE_A_CAPITAL})\ ?:?[\ \t]*+
+          | {GREETING},?\ ?\r?\n\s{{0,16}}+)
       | (?:{SIGN_OFF}(?:\b|(?<=\.))\ ?:?|{GREETING},)[\ \t]*+
     )(?P<below>\r?\n[\ \t]*+)?{_OTHER_TITLE}?+(?P<title>{_TITLES})?""",
     re.VERBOSE,
 )
 _PART = re.compile(
-    rf"(?P<comma>,)? {{0,2}}(?P<initials>(?:[^\W\d_]\. ?){{0,3}})(?P<particles>{PARTICLES})(?P<word>{WORD})"
+    rf"(?P<comma>,)? {{0,2}}(?P<initials>(?:[^\W\d_]\. ?|[A-Z] ){{0,3}})"
+    rf"(?P<particles>{PARTICLES})(?P<word>{WORD})"
 )
 _NO_NAME = re.compile(
     rf"""{ROLE}s?|md|do|frcr|mbbs|mbchb|phd|me|who|this|that|his|her|their|our|team|staff|\w
     |about|via|using|under|during|om|namens|today|tonight|tomorrow|yesterday|overnight|later|vandaag|gisteren
     |heute|gestern|personally|verbally|directly|immediately|urgently|telefonisch|persoonlijk|persönlich
-    |agree[ds]|aware|informed|notified|akkoord""",
+    |agree[ds]|aware|informed|notified|akkoord
+    |dement\w*|\w{{3,}}(?:osis|itis|oid|[ce]tomy|otomy|plasty|pathy|penia|a?emia|algia|plegia)""",
     re.VERBOSE | re.IGNORECASE,
 )
 _AFTER_A_NAME = re.compile(r"[ \t]*(?:[,.;(\[\r\nA-Z\d]|\Z)| (?:m\.?d|frcr|on|op|am|at|om|um)\b")
@@ -62,6 +66,8 @@ def _name_among(parts: _Parts, opening: re.Match[str]) -> _Parts:
         return parts if _is_followed_by(_LINE_END, parts) and _has_capital(parts) else []
     if opening["signature"] and _is_followed_by(_AFTER_A_NAME, parts):
         return parts
+    if opening[0].casefold().startswith("pati") and not (opening["title"] or _has_capital(parts[:1])):
+        return []  # "Patientin: fortgeschrittene Demenz"
     pair = [part for part in parts[:2] if not part["comma"]]
     is_whole = opening["signature"] or _has_capital(pair[1:]) or _is_followed_by(_AFTER_A_NAME, pair)
     if is_whole and _has_capital(pair):

@@ -73,7 +73,9 @@ Dictated by: <Smith, john>. Signed by <canary, Anna>, radiologist
 Signed by <John Q. smith> today. Signed by Dr <Ruth wagtail> for the left hip.
 No fracture, verified by <John smith>. Approved by <Ruth anne wagtail>.
 Discussed with Dr <John smith> at 10:00, and d/w dr <priya Patel> regarding management.
-Patient: <Anna canary>, fell. Patient: <anna Canary> fell.
+Patient: <Anna canary>, fell. Name: <anna Canary> fell.
+No fracture - signed by <John Peter smith>. Signed by <J okafor>; read by <Ruth Q wagtail>
+Patient: <Jansen> dementia. Signed by <Smith>, spondylosis. Reported by <Okafor> pagetoid change is present
 Electronically signed by:\\n  <John canary>\\nRadiologist:\\n<ruth Wagtail>, consultant
 Kind regards,\\n<Ian campbell>\\nRegards, <Ruth wagtail>
 Geautoriseerd door <Femke van dijkstra>. Befundet von <jürgen Schäfer>
@@ -98,6 +100,7 @@ a fall, as reported by neighbours. verified by fluoroscopy. seen by e.g. physiot
 Reported by the patient. reported by patient as painful. discussed with dr on call.
 Radiologist: agrees with findings. discussed with orthopaedics. reported by daughter to have fallen.
 Verified by repeat CT. Seen by her GP. Findings agreed, consultant to review.
+Patientin: fortgeschrittene Demenz. Reported by a neighbour as a fall.
 """.strip().splitlines()
 
 
