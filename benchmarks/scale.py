@@ -31,7 +31,7 @@ REPEATS = 3
 MEGABITS = 50
 # From a key until a frame shows another case, with as many films as are wanted.
 NEXT_CASE = """(selector) => { window.shown = new Promise((done) => {
-    const mounted = () => [...document.querySelectorAll(".st-key-viewer *")].find((each) => each.shadowRoot);
+    const mounted = () => [...document.querySelectorAll(".st-key-review *")].find((each) => each.shadowRoot);
     const viewer = () => mounted()?.shadowRoot ?? document;
     const before = viewer().querySelector(".pane");
     let start;

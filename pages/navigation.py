@@ -67,5 +67,6 @@ def main() -> None:
     with showing_refusals("refused"):
         page.run()
     if page.url_path not in UNLISTED:  # those say themselves what they showed
-        asked = (f"{name} {value}" for name, value in st.query_params.items())
+        # The review's script changes its address unknown to Streamlit, and its route logs each case.
+        asked = (f"{name} {value}" for name, value in st.query_params.items() if page.url_path != "review")
         log_view(person, ", ".join([page.title, *asked]))

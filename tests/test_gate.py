@@ -28,6 +28,7 @@ WEBSOCKET = {
 GUARDED = """
     / /worklist /review /import /ratings /users /index.html /favicon.png /static/ /media/1.png
     /films/1/preview /films/1/pixels /exports/ratings.csv /exports/ratings.xlsx /reviews/submit /logout
+    /reviews/open
     /_stcore/metrics /_stcore/health /_stcore/host-config
     /studies /study/1/preview /study/1/links.csv /study/1/exports/study.zip /take /taken
     /login/ /login/../_stcore/metrics /join/ /join/a/_stcore/metrics

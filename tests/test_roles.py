@@ -31,6 +31,7 @@ RESEARCHERS = {"researcher", "blinded"}
 REVIEWERS, EVERYONE = RESEARCHERS | {"clinician"}, {*ACCOUNTS, "nobody"}
 ABOUT_A_CASE = {
     "GET /films/{film:int}/{part}": REVIEWERS,
+    "POST /reviews/open": REVIEWERS,
     "POST /reviews/draft": REVIEWERS,
     "POST /reviews/submit": REVIEWERS,
     "GET /study/{study:int}/preview": RESEARCHERS,
@@ -136,6 +137,7 @@ def test_each_role_gets_only_its_own(site, cookies, route):
             shown["user_id"] = people[name].id if name in people else 0
             body = {
                 "shown": shown,
+                "case": names["case"],
                 "fields": {"comment": "text"},
                 "ticket": "consent",
                 "text": "No fracture.",

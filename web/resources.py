@@ -1,8 +1,7 @@
-"""Films, downloads and answers. Streamlit's own media route is open to every user, so these have theirs."""
+"""Films and downloads. Streamlit's own media route is open to every user, so these have theirs."""
 
 from datetime import date
 
-from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
@@ -12,20 +11,15 @@ from core.audit.kept import kept_audit
 from core.documents import to_html
 from core.export import Sheet, to_csv
 from core.studies.review.ratings import Format, export_ratings
-from core.studies.review.reviews import Shown, film_digest, save_draft, submit_review
+from core.studies.review.reviews import film_digest
 from core.workspace import open_workspace
 from domain.people import Right
-from web.routing import download, film_response, guarded, sent_form
+from web.routing import download, film_response, guarded
 
 MEDIA_TYPES = {
     Format.CSV: "text/csv",
     Format.XLSX: "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
-
-
-class Form(BaseModel):
-    shown: Shown
-    fields: dict[str, str] | None  # none at all discards a draft
 
 
 def film(request: Request) -> Response:
@@ -56,22 +50,8 @@ def access_log(request: Request) -> Response:
     return download(to_csv(Sheet("Log", log.COLUMNS, rows)), f"coxa-log-{date.today()}.csv", "text/csv")
 
 
-def draft(request: Request) -> Response:
-    form = sent_form(request, Form)
-    save_draft(open_workspace(), request.state.person, form.shown, form.fields)
-    return Response(status_code=204)
-
-
-def submit(request: Request) -> Response:
-    form = sent_form(request, Form)
-    submit_review(open_workspace(), request.state.person, form.shown, form.fields or {})
-    return Response(status_code=204)
-
-
 ROUTES = [
     guarded("/films/{film:int}/{part}", film, Right.REVIEW),
-    guarded("/reviews/draft", draft, Right.REVIEW, "POST"),
-    guarded("/reviews/submit", submit, Right.REVIEW, "POST"),
     guarded("/exports/ratings.{extension}", ratings, Right.EXPORT),
     guarded("/exports/log.csv", access_log, Right.MANAGE),
     guarded("/audits/{key}.html", audit_report, Right.TRAIN),

@@ -15,7 +15,10 @@ from domain.wording import counted
 from pages.widgets.formats import age_and_sex, describe, details, finding_name, headline, percent
 
 HERE = Path(__file__).parent
-PARTS = {"review": ("review", "suggestions", "summaries"), "check": ("check", "suggestions")}
+PARTS = {
+    "review": ("viewer", "room", "review", "suggestions", "summaries"),
+    "check": ("check", "suggestions"),
+}
 TEMPLATES = Environment(
     loader=FileSystemLoader(HERE / "templates"),
     autoescape=True,

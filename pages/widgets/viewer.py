@@ -7,22 +7,9 @@ from core.studies.running.wording import wording
 from db import StoredFilm, ViewPrediction
 from domain.findings import Language
 from pages.widgets.formats import percent
-from pages.widgets.markup import TEMPLATES, mount
+from pages.widgets.markup import TEMPLATES
 
 LATERAL_VIEWS = ("LL", "RL")
-
-
-def viewer(
-    films: Sequence[StoredFilm],
-    predictions: Sequence[ViewPrediction],
-    *,
-    synthetic: bool,
-    ahead: Sequence[StoredFilm] = (),
-) -> None:
-    """`ahead` are the films that are likely to come next."""
-    scores = {prediction.film_id: _scores(prediction) for prediction in predictions}
-    data = viewer_data(films, predictions, synthetic=synthetic, captions=scores)
-    mount("viewer", key="viewer", ahead=pixels_of(ahead), **data)
 
 
 def viewer_data(
@@ -63,6 +50,16 @@ def pixels_of(films: Sequence[StoredFilm], under: str | None = None) -> list[dic
     ]
 
 
+def scores_of(predictions: Sequence[ViewPrediction]) -> dict[int, str]:
+    """Each film's caption: all classes but the first, which is no fracture."""
+    return {
+        each.film_id: " · ".join(
+            f"{kind} {percent(share)}" for kind, share in list(each.probabilities.items())[1:]
+        )
+        for each in predictions
+    }
+
+
 def _title(film: StoredFilm, say: Mapping[str, str]) -> str:
     view, side = (
         film.header.get("view", ""),
@@ -83,10 +80,3 @@ def _view(film: StoredFilm, prediction: ViewPrediction | None) -> dict[str, Any]
         if prediction and prediction.evidence
         else None,
     }
-
-
-def _scores(prediction: ViewPrediction) -> str:
-    """All classes but the first, which is no fracture."""
-    return " · ".join(
-        f"{kind} {percent(share)}" for kind, share in list(prediction.probabilities.items())[1:]
-    )

@@ -3,11 +3,13 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from core.access import log
 from core.access.accounts import change_user
 from core.case_list import list_cases
 from core.demo.setup import prepare_demo
 from core.studies.review.ratings import ratings_sheet
 from domain.findings import Language
+from domain.people import Deed
 from tests.serving import log_in
 from tests.snapshot import Snapshot
 from tests.support import PASSWORD, dicom, noise, stored_bytes, table
@@ -81,6 +83,58 @@ def test_a_case_is_rated_by_mouse_and_found_again_with_back(page, server, worksp
     page.get_by_role("button", name="Discard draft").click()
     expect(page.get_by_label("Comment")).to_have_value("")
     expect(page.locator("input:checked")).to_have_count(3)
+
+
+def test_the_address_and_the_log_follow_the_case_on_screen(page, server, workspace, cases):
+    def expect_at(case):
+        expect_case(page, case)
+        expect(page).to_have_url(f"{server.url}/review?case={case['id']}")
+
+    log_in(page, server, "clinician", "/review")
+    expect_at(cases[0])
+    page.keyboard.type("111\n")
+    expect_at(cases[1])
+    page.keyboard.type("2n")
+    expect_at(cases[2])
+    page.keyboard.type("33")
+    page.go_back()
+    expect_at(cases[1])
+    page.go_forward()
+    expect_at(cases[2])
+    page.reload()
+    expect_at(cases[2])
+    page.keyboard.type("3\n")
+    expect_at(cases[1])
+    page.keyboard.type("22\n")
+    expect(page.get_by_text("No case is waiting for your rating.")).to_be_visible()
+    expect(page).to_have_url(f"{server.url}/review")
+    page.get_by_role("button", name="Back to the worklist").click()
+    expect(page.get_by_text("You have rated 3 of 3 cases")).to_be_visible()
+
+    sheet = ratings_sheet(workspace)
+    rated = {row[list(sheet.columns).index("case")]: row[5:8] for row in sheet.rows}
+    assert rated == {case["id"]: [number] * 3 for number, case in enumerate(cases, start=1)}
+    views = log.entries(workspace, log.Search("clinician case", Deed.VIEWED))
+    assert sorted(each.what for each in views) == [
+        f"Review, case {cases[number]['id']}" for number in (0, 1, 1, 1, 2, 2, 2)
+    ]
+
+
+def test_a_case_that_cannot_be_opened_says_why(page, server, workspace, cases):
+    log_in(page, server, "clinician", "/review?case=<b>")
+    expect(page.get_by_role("alert")).to_have_text("There is no such case.")
+    page.goto(f"{server.url}/review")
+    expect_case(page, cases[0])
+    page.route("**/reviews/open", lambda route: route.abort(), times=1)
+    page.keyboard.type("444\n")
+    expect(page.get_by_text("Saved, but no other case could be opened.")).to_be_visible()
+    expect_case(page, cases[0])
+    page.keyboard.press("Enter")
+    expect_case(page, cases[1])
+    assert len(ratings_sheet(workspace).rows) == 1
+    change_user(workspace, "clinician", active=False)
+    page.keyboard.press("n")
+    expect(page.get_by_role("button", name="Log in")).to_be_visible()
 
 
 def test_the_generated_report_is_corrected_and_the_correction_survives(page, server, workspace, cases):

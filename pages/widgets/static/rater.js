@@ -15,7 +15,7 @@ function begin() {
   form = stage.querySelector("form");
   [activeMs, lastActive, unsent] = [1000 * about("seconds"), document.hidden ? null : Date.now(), false];
   const films = stage.querySelector(".films");
-  closeViewer = films && showViewer({ parentElement: films, data: JSON.parse(films.dataset.viewer), keeper: stage });
+  closeViewer = films && showViewer(films.firstChild, JSON.parse(films.dataset.viewer), stage);
   form.querySelectorAll("[inputmode]").forEach(moveSlider);
 }
 

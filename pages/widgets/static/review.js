@@ -1,42 +1,16 @@
 // The rating form. Answers go by plain requests, so the page moves on only once one is safely stored.
 const DRAFT_DELAY_MS = 400;
-const LEAVING_MS = 3000; // how long keys are ignored while the next case is on its way
+const SETTLING_MS = 500; // a save this soon after the last, on an untouched form, was meant for that one
 const CASE_KEYS = { ArrowLeft: "p", ArrowRight: "n" };
+const UNREACHABLE = "The server cannot be reached.";
 
-export default function ({ parentElement, data, setTriggerValue }) {
-  const root = parentElement.querySelector("#root");
-  const shown = JSON.stringify(data.shown);
-  // A rerun on the same case must not wipe what is being typed.
-  if (root.shown !== shown || root.leaving) {
-    root.listeners?.abort();
-    clearTimeout(root.leaving);
-    Object.assign(root, { shown, leaving: null, className: "panel", tabIndex: -1, innerHTML: data.html });
-    root.focus({ preventScroll: true }); // or Enter would follow the link that led here
-    for (const report of root.querySelectorAll(".reports p")) {
-      const mark = report.querySelector("mark");
-      if (mark) report.scrollTop = mark.offsetTop - report.offsetTop - report.clientHeight / 2;
-    }
-    root.listeners = new AbortController();
-    connectSuggestions(root, data.shown);
-    connectSummaries(root, data.shown);
-    connect(root, data.shown, (action, value) => {
-      clearTimeout(root.leaving);
-      root.leaving = setTimeout(() => (root.leaving = null), LEAVING_MS);
-      setTriggerValue("click", { action, value });
-    });
-  }
-  return () => {
-    root.listeners.abort();
-    root.shown = null;
-  };
-}
-
-function connect(root, shown, leave) {
+function connectPanel(root, shown, open, afterSaving) {
   const form = root.querySelector("form");
   const status = form.querySelector("output");
   const scales = [...form.querySelectorAll(".scale")];
-  let current, draftTimer, unsent, saving, byPointer;
+  let current, draftTimer, unsent, saving, leaving, byPointer;
   let sent = Promise.resolve(true);
+  let settledAt = afterSaving ? Date.now() + SETTLING_MS : 0;
 
   const say = (text, tone = "") => Object.assign(status, { textContent: text, className: tone });
   const pointAt = (index) => {
@@ -60,7 +34,7 @@ function connect(root, shown, leave) {
       const response = await fetch(`/reviews/${kind}`, request).catch(() => null);
       form.querySelector("a").hidden = response?.status !== 401;
       if (response?.ok) return true;
-      say(`Not saved. ${response ? await response.text() : "The server cannot be reached."}`, "suspect");
+      say(`Not saved. ${response ? await response.text() : UNREACHABLE}`, "suspect");
       unsent = true;
       return false;
     });
@@ -70,7 +44,7 @@ function connect(root, shown, leave) {
 
   root.oninput = ({ target }) => {
     say("Draft, not saved yet");
-    unsent = true;
+    [unsent, settledAt] = [true, 0];
     clearTimeout(draftTimer);
     draftTimer = setTimeout(flushDraft, DRAFT_DELAY_MS);
     if (target.type === "radio") pointAt(scales.indexOf(target.closest(".scale")) + 1);
@@ -79,18 +53,18 @@ function connect(root, shown, leave) {
   };
   form.onsubmit = async (event) => {
     event.preventDefault();
-    if (saving) return;
+    if (saving || leaving || Date.now() < settledAt) return;
     saving = true;
     if (await send("submit")) {
       say("Saved", "done");
-      leave("saved", shown.case);
+      open({ after: shown.case });
     } else {
       pointAtUnanswered();
     }
     saving = false;
   };
   for (const button of root.querySelectorAll("[data-case]")) {
-    button.onclick = async () => (await flushDraft()) && leave("open", button.dataset.case);
+    button.onclick = () => open({ case: button.dataset.case });
   }
   root.querySelector("[data-key=g]")?.addEventListener("click", ({ target }) => {
     const [editor, report] = target.closest("section").querySelectorAll("textarea, p");
@@ -99,7 +73,7 @@ function connect(root, shown, leave) {
     editor.focus();
   });
   form.querySelector(".discard")?.addEventListener("click", async () => {
-    if (await send("draft", null)) leave("open", shown.case);
+    if (await send("draft", null)) open({ case: shown.case });
   });
 
   function onKey(event) {
@@ -108,7 +82,7 @@ function connect(root, shown, leave) {
     const typing = target.matches("textarea, select");
     const key = CASE_KEYS[event.key] ?? event.key.toLowerCase();
     byPointer = false;
-    if (event.repeat || root.leaving) return;
+    if (event.repeat || leaving) return;
     if (key === "escape") target.blur();
     else if (root.matches(".summarising") && !["n", "p", "s"].includes(key)) return; // the rating is covered
     else if (key === "enter" && (modified || !target.matches("textarea, button, a"))) form.requestSubmit();
@@ -126,10 +100,18 @@ function connect(root, shown, leave) {
     choice.dispatchEvent(new Event("input", { bubbles: true }));
   }
 
-  const { signal } = root.listeners;
+  const listeners = new AbortController(), { signal } = listeners;
   document.addEventListener("keydown", onKey, { signal });
   window.addEventListener("pagehide", flushDraft, { signal });
   signal.addEventListener("abort", flushDraft);
   form.addEventListener("pointerdown", () => (byPointer = true));
+  connectSuggestions(root);
+  connectSummaries(root, shown);
   pointAtUnanswered();
+  root.focus({ preventScroll: true }); // or Enter would follow the link that led here
+  for (const report of root.querySelectorAll(".reports p")) {
+    const mark = report.querySelector("mark");
+    if (mark) report.scrollTop = mark.offsetTop - report.offsetTop - report.clientHeight / 2;
+  }
+  return { code: shown.case, say, flushDraft, freeze: (frozen) => (leaving = frozen), close: () => listeners.abort() };
 }

@@ -5,19 +5,11 @@ const LENGTH_COLOUR = "#7fe0c0";
 const EVIDENCE_COLOUR = [255, 150, 40], EVIDENCE_OPACITY = 0.38;
 
 // What carries over from case to case is left with the keeper, an element that outlasts them.
-export default function showViewer({ parentElement, data, keeper = parentElement }) {
-  const root = parentElement.querySelector("#root");
-  const shown = JSON.stringify([data.html, data.views]);
-  if (root.shown !== shown) {
-    root.listeners?.abort();
-    Object.assign(root, { shown, className: "viewer", innerHTML: data.html, listeners: new AbortController() });
-    root.settings = keeper.viewerSettings ??= { tool: "window", evidence: false };
-    connect(root, data.views, data.ahead);
-  }
-  return () => {
-    root.listeners.abort();
-    root.shown = null;
-  };
+function showViewer(root, { html, views, ahead }, keeper) {
+  const listeners = new AbortController();
+  Object.assign(root, { className: "viewer", innerHTML: html });
+  connect(root, views, ahead, (keeper.viewerSettings ??= { tool: "window", evidence: false }), listeners.signal);
+  return () => listeners.abort();
 }
 
 // Films may not be cached, so the next case's wait in memory, unpacked, from when this one's are there.
@@ -32,8 +24,7 @@ async function fetchBytes(url, options) {
   return new Uint8Array(await response.arrayBuffer());
 }
 
-function connect(root, views, ahead) {
-  const { settings, listeners: { signal } } = root;
+function connect(root, views, ahead, settings, signal) {
   const grid = root.querySelector(".panes");
   const buttons = [...root.querySelectorAll("button")];
   const panes = [...grid.querySelectorAll(".pane")].map((element, i) => new Pane(element, views[i], settings, signal));
