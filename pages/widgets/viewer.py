@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from core.studies.running.wording import wording
+from core.workspace import open_workspace
 from db import StoredFilm, ViewPrediction
 from domain.findings import Language
 from pages.widgets.formats import percent
@@ -40,13 +41,10 @@ def viewer_data(
 
 def pixels_of(films: Sequence[StoredFilm], under: str | None = None) -> list[dict[str, Any]]:
     """`under` an address, films go by position, which tells nothing."""
+    urls = [f"{under}/{position}" if under else f"/films/{film.id}" for position, film in enumerate(films)]
     return [
-        {
-            "url": f"{under}/{position}" if under else f"/films/{film.id}",
-            "rows": film.rows,
-            "columns": film.columns,
-        }
-        for position, film in enumerate(films)
+        {"url": url, "edition": _edition(film, url), "rows": film.rows, "columns": film.columns}
+        for url, film in zip(urls, films, strict=True)
     ]
 
 
@@ -58,6 +56,16 @@ def scores_of(predictions: Sequence[ViewPrediction]) -> dict[int, str]:
         )
         for each in predictions
     }
+
+
+def _edition(film: StoredFilm, url: str) -> str:
+    """Changes when a mask replaces the file. Keyed, so it tells neither its date nor where else it shows."""
+    workspace = open_workspace()
+    try:
+        file = workspace.pixels_file(film.digest).stat()
+    except OSError:  # the viewer says that it cannot be loaded
+        return ""
+    return workspace.pseudonyms.digest("edition", f"{url} {film.digest} {file.st_mtime_ns} {file.st_size}")
 
 
 def _title(film: StoredFilm, say: Mapping[str, str]) -> str:

@@ -1,10 +1,29 @@
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 from core.intake import run_import
-from tests.privacy.support import MARKER, NAME, codes, has_ink, lettered, screen_for_real, stored_values
+from core.screening.masking import apply_masks
+from domain.findings import Box
+from tests.browser.studies import begin, by_mouse
+from tests.privacy.support import (
+    MARKER,
+    NAME,
+    codes,
+    has_ink,
+    lettered,
+    screen_for_real,
+    stored_films,
+    stored_values,
+)
 from tests.serving import drag, log_in
+from tests.studies.support import Rater, fill, opened
 from tests.support import dicom
+
+GREYS = """canvas => {
+    const { data } = canvas.getContext("2d").getImageData(canvas.width / 2, canvas.height / 2, 60, 60);
+    return new Set(new Uint32Array(data.buffer)).size;
+}"""
 
 
 def test_screen_add_a_mask_and_delete_a_case(workspace, source, server, page):
@@ -49,3 +68,32 @@ def test_screen_add_a_mask_and_delete_a_case(workspace, source, server, page):
     page.get_by_role("button", name="Delete it now").click()
     expect(page.get_by_text(f"Deleted case {third}, with 1 film.")).to_be_visible()
     assert codes(workspace) == [first]
+
+
+@pytest.mark.parametrize("is_masked", [False, True])
+@pytest.mark.parametrize("where", ["review", "study"])
+def test_a_film_that_was_loaded_ahead_is_shown_unless_it_has_been_masked_since(
+    workspace, source, server, page, where, is_masked
+):
+    fill(workspace, source, 2)
+    fetched = []
+    page.on(
+        "requestfinished", lambda request: request.url.endswith("/pixels") and fetched.append(request.url)
+    )
+    with page.expect_request_finished(lambda _: len(fetched) == 2):
+        if where == "review":
+            log_in(page, server, "clinician", "/review")
+        else:
+            begin(
+                page, f"{server.url}/take/{Rater(workspace, opened(workspace, 'labelling'), 'reader').token}"
+            )
+    for film in stored_films(workspace) if is_masked else ():
+        apply_masks(workspace, film, [Box(0.2, 0.2, 0.8, 0.8)], searched=False)
+    first = page.locator(".pane").element_handle()
+    if where == "review":
+        page.keyboard.type("444\n")
+    else:
+        by_mouse(page)
+    first.wait_for_element_state("hidden")
+    assert (page.locator(".pane[data-ready] canvas").evaluate(GREYS) == 1) == is_masked
+    assert fetched.count(fetched[1]) == 1 + is_masked

@@ -13,9 +13,10 @@ function showViewer(root, { html, views, ahead }, keeper) {
 }
 
 // Films may not be cached, so the next case's wait in memory, unpacked, from when this one's are there.
+// One that has been masked meanwhile is then asked for under another edition, and so fetched again.
 function loadAhead(settings, views) {
   const load = async (view) => unpack(await fetchBytes(`${view.url}/pixels`, { priority: "low" }), view);
-  settings.ahead = new Map(views.map((view) => [view.url, load(view).catch(() => null)]));
+  settings.ahead = new Map(views.map((view) => [view.edition, load(view).catch(() => null)]));
 }
 
 async function fetchBytes(url, options) {
@@ -83,7 +84,7 @@ class Pane {
     this.heat = view.evidence && heatMap(view.evidence);
     this.reset();
     this.listen(signal);
-    this.loaded = this.load(signal, settings.ahead?.get(view.url));
+    this.loaded = this.load(signal, settings.ahead?.get(view.edition));
   }
 
   reset() {
