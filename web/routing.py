@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextvars import copy_context
 
 from pydantic import BaseModel, ValidationError
@@ -18,6 +18,7 @@ from domain.errors import CoxaError
 from domain.people import NotAllowedError, Right
 
 MAX_BODY_BYTES = 200_000
+QUEUE_SECONDS = 30  # how long a request may wait for a thread
 # Writers take turns anyway. Waiting among readers, a crowd of them would leave no thread for a film.
 POSTING, GETTING = ThreadPoolExecutor(4), ThreadPoolExecutor(32)
 
@@ -38,13 +39,20 @@ def guarded(
             if right:
                 request.state.person.require(right)
             request.state.body = await small_body(request)
-            return await asyncio.get_running_loop().run_in_executor(
-                threads, copy_context().run, handler, request
-            )
+            return await _unless_kept_waiting(threads.submit(copy_context().run, handler, request))
         except CoxaError as error:
             return PlainTextResponse(str(error), 403 if isinstance(error, NotAllowedError) else 400)
 
     return Route(path, endpoint, methods=[method])
+
+
+async def _unless_kept_waiting(work: Future[Response]) -> Response:
+    """Behind a locked database, each request in a queue would add its own wait to that of all the next."""
+    answer = asyncio.wrap_future(work)
+    await asyncio.wait([answer], timeout=QUEUE_SECONDS)
+    if work.cancel():  # which fails once it has begun, so what is refused has changed nothing
+        return PlainTextResponse("The server is busy; try again in a moment.", 503)
+    return await answer
 
 
 async def small_body(request: Request) -> bytes:
