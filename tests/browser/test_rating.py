@@ -142,6 +142,7 @@ def test_by_keyboard_alone_in_dutch(new_page, server, workspace):
     def press(keys):
         page.clock.fast_forward(600)  # as a person would look before pressing Enter
         moves_on(page, lambda: [page.keyboard.press(key) for key in keys.split()])
+        expect(page.locator("h1:focus")).to_have_css("outline-style", "none")
 
     study = opened(workspace, language="nl", assignment={"per_rater": 2})
     page.goto(link_to(server, workspace, study))
