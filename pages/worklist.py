@@ -2,7 +2,7 @@ import math
 
 import streamlit as st
 
-from core.jobs import PredictRequest, enqueue, has_unfinished_jobs, start_worker
+from core.jobs import PredictRequest, has_unfinished_jobs
 from core.studies.review.worklist import PAGE_SIZE, Filter, Status, Tally, Worklist
 from core.studies.running.progress import invitations_of
 from core.workspace import open_workspace
@@ -11,6 +11,7 @@ from domain.records import StudyState
 from domain.verdicts import Verdict
 from domain.wording import counted
 from pages.session import go_to, worklist_filter
+from pages.widgets.activity import start_job
 from pages.widgets.case_care import offer_deletion, offer_screening, tell_of_deletion
 from pages.widgets.markup import markup
 
@@ -76,8 +77,7 @@ def _heading(person: Person, worklist: Worklist, tally: Tally) -> None:
     workspace = open_workspace()
     can_predict = tally.unpredicted and person.may(Right.IMPORT) and not has_unfinished_jobs(workspace)
     if can_predict and st.button(f"Predict {counted(tally.unpredicted, 'new case')}"):
-        enqueue(workspace, PredictRequest())
-        start_worker(workspace)
+        start_job(PredictRequest())
         go_to("import")
     can_screen = tally.unscreened and person.may(Right.IMPORT)
     if can_screen and offer_screening(f"Screen {counted(tally.unscreened, 'new case')}"):

@@ -3,10 +3,10 @@
 import streamlit as st
 
 from core.intake.deleting import delete_case
-from core.jobs import JobKind, has_unfinished_jobs, start_worker
-from core.screening.jobs import queue_screening
+from core.jobs import JobKind, ScreenRequest, has_unfinished_jobs
 from core.workspace import open_workspace
 from domain.people import Person, Right
+from pages.widgets.activity import start_job
 from pages.widgets.markup import notice, showing_refusals
 
 DELETED = "deleted_case"
@@ -14,11 +14,9 @@ DELETED = "deleted_case"
 
 def offer_screening(label: str) -> bool:
     """Whether it has just been started."""
-    workspace = open_workspace()
-    if has_unfinished_jobs(workspace, [JobKind.SCREEN]) or not st.button(label):
+    if has_unfinished_jobs(open_workspace(), [JobKind.SCREEN]) or not st.button(label):
         return False
-    queue_screening(workspace)
-    start_worker(workspace)
+    start_job(ScreenRequest())
     return True
 
 
