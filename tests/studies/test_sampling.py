@@ -24,6 +24,10 @@ from tests.studies.support import SYSTEM, Rater, draft, fill, opened
 from tests.support import table
 
 AWKWARD = "#NOF ~5mm~ *left* $1 $2"
+REPORT, SUMMARY = (
+    {"name": "original", "source": "original"},
+    {"name": "summary", "source": "coxa lay summary"},
+)
 
 
 def pool(seed, count, neck_share=0.6):
@@ -82,6 +86,14 @@ def test_length_and_surface_form_that_give_the_source_away_are_named():
         "These words tell 'a' from 'b'",
     ):
         assert expected in found
+
+
+def test_a_summary_may_differ_from_its_report_but_not_from_another_summary(workspace, cases):
+    assert draft(workspace, "patient-understanding", arms=[REPORT, SUMMARY]).warnings == []
+    rival = {"name": "rival", "source": SYSTEM}
+    found = draft(workspace, "patient-understanding", name="three", arms=[REPORT, SUMMARY, rival]).warnings
+    assert any("tell 'summary' from 'rival'" in warning for warning in found)
+    assert not any("'original'" in warning for warning in found)
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from core.studies.design.formatting import loses_sections, shown
 from core.studies.design.giveaways import giveaways
 from core.studies.design.sampling import Pick
-from core.studies.protocol import MODEL, ORIGINAL, Design, Method, Protocol
+from core.studies.protocol import MODEL, ORIGINAL, Arm, Design, Method, Protocol
 from core.studies.protocol.model import DIFFERING, LONG, PURPOSIVE_SET
+from domain.summaries import SUMMARY_SOURCES
 from domain.wording import counted
 
 MIN_CASES_A_CLASS = 2
@@ -43,12 +44,22 @@ def warnings(picks: Sequence[Pick], protocol: Protocol, *, copies: int) -> Itera
         yield f"Formatting drops sections such as advice from {counted(shortened, 'generated text')}."
     if protocol.shows_model_output and len(models := {pick.case.model for pick in picks}) > 1:
         yield f"The cases were predicted by {len(models)} different models; predict them all with one."
-    if protocol.show.blinded and len(protocol.arms) > 1:
-        texts: dict[str, list[str]] = {arm.name: [] for arm in protocol.arms}
-        for pick in picks:
-            for arm in pick.arms:
-                texts[arm.name].append(shown(pick.case.texts[arm.source].formatted, protocol.show.formatting))
-        yield from giveaways(texts)
+    if protocol.show.blinded:
+        # A summary is meant to read otherwise than a report, so each is compared only with its own kind.
+        summaries = [arm for arm in protocol.arms if _is_summary(arm, protocol)]
+        for arms in (summaries, [arm for arm in protocol.arms if arm not in summaries]):
+            if len(arms) > 1:
+                yield from giveaways({arm.name: _as_shown(picks, arm, protocol) for arm in arms})
+
+
+def _is_summary(arm: Arm, protocol: Protocol) -> bool:
+    is_outside = arm.source not in (ORIGINAL, MODEL)
+    return arm.source in SUMMARY_SOURCES or (is_outside and protocol.preset in SUMMARY_PRESETS)
+
+
+def _as_shown(picks: Sequence[Pick], arm: Arm, protocol: Protocol) -> list[str]:
+    texts = (pick.case.texts[arm.source] for pick in picks if arm in pick.arms)
+    return [shown(text.formatted, protocol.show.formatting) for text in texts]
 
 
 def _shortfalls(picks: Sequence[Pick], protocol: Protocol) -> Iterator[str]:
