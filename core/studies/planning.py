@@ -1,18 +1,20 @@
 """How many raters a study needs, simulated on its own sample and assignment."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.documents import Document, Paragraph, Table
-from core.stats.planning import Power, Scenario, plan, raters_needed
+from core.stats.planning import RATERS, Power, Scenario, plan, raters_needed
 from core.stats.reader_planning import ReaderScenario, plan_readers
 from core.studies.design.approval import list_items
 from core.studies.protocol import Design, Protocol
 from core.studies.stored import protocol_of
 from core.workspace import Workspace
-from db import Study
+from db import Item, Study
 from domain.errors import CoxaError
 from domain.records import QuestionKind
+from domain.wording import counted
 
 POWER = 0.8
 MAX_SIMULATED_ITEMS = 1000
@@ -42,10 +44,7 @@ def plan_study(workspace: Workspace, study: Study, expected: Expectations, *, ru
     margin = usual_expectations(protocol).difference
     if len(items) > MAX_SIMULATED_ITEMS and not protocol.assignment.per_rater:
         raise CoxaError(f"The planner simulates {MAX_SIMULATED_ITEMS:,} items a rater at most.")
-    if protocol.assignment.per_item:
-        raise CoxaError(
-            "The planner adds raters freely, so it cannot plan a study that limits the raters for an item."
-        )
+    room = _room_for_raters(protocol, items)
     compared = [item for item in items if item.arm in protocol.compared[:2]]
 
     def powers(difference: float) -> list[Power]:
@@ -83,7 +82,7 @@ def plan_study(workspace: Workspace, study: Study, expected: Expectations, *, ru
             rater_arm_sd=USUAL.rater_sd * scale / 3,
             case_arm_sd=USUAL.case_sd * scale / 2,
         )
-        return plan(ratings, runs=runs)
+        return plan(ratings, raters=[min(each, room or each) for each in RATERS], runs=runs)
 
     differing, alike = powers(expected.difference), powers(0)
     goals = {
@@ -92,7 +91,11 @@ def plan_study(workspace: Workspace, study: Study, expected: Expectations, *, ru
             alike, "equivalence", POWER
         ),
     }
-    too_many = f"more than {alike[-1].raters} raters; a larger sample may help more"
+    too_many = (
+        f"more than the {counted(room, 'rater')} that the limit for an item leaves room for"
+        if alike[-1].raters == room
+        else f"more than {alike[-1].raters} raters; a larger sample may help more"
+    )
     sentences = (
         f"To {goal} with {POWER:.0%} power takes {f'{n} raters' if n else too_many}."
         for goal, n in goals.items()
@@ -103,6 +106,15 @@ def plan_study(workspace: Workspace, study: Study, expected: Expectations, *, ru
     note = f"Shares of {runs} simulated studies of the first two arms, analysed as the real one will be."
     table = Table("Power", ("Raters", "Detects the difference", "Shows equivalence"), rows, note)
     return Document(f"Plan for {study.name}", [Paragraph(" ".join(sentences), "headline"), table])
+
+
+def _room_for_raters(protocol: Protocol, items: Sequence[Item]) -> int | None:
+    """How many can get their full share before every item has all its raters."""
+    assignment = protocol.assignment
+    if not (assignment.per_item and items):
+        return None
+    available = len(items) if assignment.repeat_cases else len({item.case_id for item in items})
+    return assignment.per_item * len(items) // min(available, assignment.per_rater or available)
 
 
 def _scale(protocol: Protocol) -> tuple[int, int]:

@@ -18,10 +18,25 @@ def test_a_large_difference_needs_few_raters_and_a_tiny_one_more_than_were_tried
 
 
 @pytest.mark.parametrize(
+    ("assignment", "tried"),
+    [
+        ({"per_item": 1}, [1]),
+        ({"per_item": 7}, [5, 7]),
+        ({"per_item": 4, "repeat_cases": False}, [5, 8]),
+        ({"per_item": 2, "per_rater": 4}, [5, 10, 20, 23]),
+    ],
+)
+def test_no_more_raters_are_tried_than_the_items_have_room_for(workspace, cases, assignment, tried):
+    study = draft(workspace, "patient-understanding", assignment=assignment)  # of 46 items
+    headline, table = plan_study(workspace, study, Expectations(0.01, 3), runs=5).blocks
+    assert [row[0] for row in table.rows] == tried
+    assert f"takes more than the {tried[-1]} rater" in headline.text
+
+
+@pytest.mark.parametrize(
     ("settings", "mean", "message"),
     [
         ({"arms": TWO_ARMS}, 0.95, "between 0 and 1"),
-        ({"arms": TWO_ARMS, "assignment": {"per_item": 3}}, 0.5, "limits the raters for an item"),
         ({}, 0.5, "compares no arms"),
     ],
 )
