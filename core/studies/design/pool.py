@@ -1,12 +1,14 @@
 """The cases that a protocol may draw from, and why the others may not."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import groupby
+from operator import itemgetter
 from typing import Any, NamedTuple
 
-from sqlalchemy import Row, select
+from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
 from core.labels import best_label
@@ -120,48 +122,61 @@ def _sources(protocol: Protocol) -> list[str]:
 
 
 def _candidates(session: Session, protocol: Protocol, headers: Headers) -> Iterator[Candidate]:
-    labels: dict[int, list[Any]] = defaultdict(list)
-    for label in session.execute(select(Label.__table__).order_by(Label.id)):
-        labels[label.case_id].append(label)
-    films: dict[int, list[Row[Any, Any, Any]]] = defaultdict(list)
-    for film in session.execute(
-        select(StoredFilm.case_id, StoredFilm.id, StoredFilm.digest).order_by(StoredFilm.id)
+    findings, texts = _reference_findings(session), _texts(session, protocol, headers)
+    films: dict[int, dict[int, str]] = defaultdict(dict)  # each case's digests, by film
+    for case_id, film_id, digest in _rows(
+        session, select(StoredFilm.case_id, StoredFilm.id, StoredFilm.digest).order_by(StoredFilm.id)
     ):
-        films[film.case_id].append(film)
-    texts = _texts(session, protocol, headers)
-    cases = session.execute(
+        films[case_id][film_id] = digest
+    cases = _rows(
+        session,
         select(Case.id, Case.synthetic, Case.dataset, Case.patient_id, Patient.split)
         .outerjoin(Patient)
-        .order_by(Case.code)
-    ).all()
+        .order_by(Case.code),
+    )
     current, out_of_fold = (
         _predictions(session, protocol, headers, out_of_fold=each) for each in (False, True)
     )
     learnt = [case for case in cases if case.split in LEARNT_FROM]
     # Archives hold one film under two patients, and a case without a patient id may be anyone's.
-    learnt_films = {film.digest for case in learnt for film in films[case.id]}
+    learnt_films = {digest for case in learnt for digest in films[case.id].values()}
     trained_on_own_patients = any(case.dataset is None for case in learnt)
-    for case in cases:
-        reference = best_label(labels[case.id], as_reference=True)
+    for case_id, synthetic, _, patient_id, split in cases:
         maybe_learnt = (
-            case.split in LEARNT_FROM
-            or (case.patient_id is None and trained_on_own_patients)
-            or any(film.digest in learnt_films for film in films[case.id])
+            split in LEARNT_FROM
+            or (patient_id is None and trained_on_own_patients)
+            or not learnt_films.isdisjoint(films[case_id].values())
         )
-        by_a_fold = case.id in out_of_fold and (maybe_learnt or case.id not in current)
-        prediction = (out_of_fold if by_a_fold else current).get(case.id)
+        by_a_fold = case_id in out_of_fold and (maybe_learnt or case_id not in current)
+        prediction = (out_of_fold if by_a_fold else current).get(case_id)
         yield Candidate(
-            case_id=case.id,
-            synthetic=case.synthetic,
-            finding=reference.fracture if reference else FractureType.UNKNOWN,
-            film_ids=[film.id for film in films[case.id]],
+            case_id=case_id,
+            synthetic=synthetic,
+            finding=findings.get(case_id, FractureType.UNKNOWN),
+            film_ids=list(films[case_id]),
             prediction_id=prediction.id
-            if prediction and prediction.films_assessed == len(films[case.id])
+            if prediction and prediction.films_assessed == len(films[case_id])
             else None,
             model=prediction.model if prediction else None,
             maybe_learnt=maybe_learnt and not by_a_fold,
-            texts=texts[case.id] | ({MODEL: prediction.report} if prediction and prediction.report else {}),
+            texts=texts[case_id] | ({MODEL: prediction.report} if prediction and prediction.report else {}),
         )
+
+
+def _rows(session: Session, query: Select[*tuple[Any, ...]]) -> Sequence[Any]:
+    """Past the ORM, which would handle each row once more."""
+    return session.connection().execute(query).all()
+
+
+def _reference_findings(session: Session) -> dict[int, FractureType]:
+    """By case."""
+    deciding = (Label.source, Label.text_id, Label.user_id, Label.study_id, Label.saw_model, Label.fracture)
+    labels = _rows(session, select(Label.case_id, *deciding).order_by(Label.case_id, Label.id))
+    return {
+        case_id: best.fracture
+        for case_id, own in groupby(labels, itemgetter(0))
+        if (best := best_label(own, as_reference=True))
+    }
 
 
 def _predictions(
@@ -177,18 +192,16 @@ def _predictions(
         .outerjoin(Text, (Text.prediction_id == Prediction.id) & (Text.kind == TextKind.GENERATED))
         .order_by(Text.id)
     )
-    formatting = protocol.show.formatting
+    formatting, is_shown = protocol.show.formatting, MODEL in _sources(protocol)
     return {
         case_id: _Predicted(
             id_,
             None if p_fracture is None else films_seen,
             model,
-            Source(author, version, language, body, formatting, headers)
-            if body and MODEL in _sources(protocol)
-            else None,
+            Source(author, version, language, body, formatting, headers) if body and is_shown else None,
         )
-        for id_, case_id, p_fracture, films_seen, model, author, version, language, body in session.execute(
-            rows
+        for id_, case_id, p_fracture, films_seen, model, author, version, language, body in _rows(
+            session, rows
         )
     }
 
@@ -210,7 +223,7 @@ def _texts(session: Session, protocol: Protocol, headers: Headers) -> dict[int, 
             writers = session.scalars(select(Text.writer).filter_by(kind=TextKind.OUTSIDE).distinct())
             spellings = [name for name in writers if bare(name) == bare(source)]
             query = query.where(Text.kind == TextKind.OUTSIDE, Text.writer.in_(spellings))
-        for case_id, text_writer, version, language, body in session.execute(query):
+        for case_id, text_writer, version, language, body in _rows(session, query):
             if body.strip():
                 texts[case_id][source] = Source(
                     text_writer, version, language, body, protocol.show.formatting, headers

@@ -25,6 +25,8 @@ from domain.records import TextKind
 from domain.verdicts import Verdict
 
 PAGE_SIZE = 50
+# Built once: that takes longer than running a query with them.
+_IS_CURRENT, _AWAITS_SCREENING = Prediction.id == current_prediction_id(), awaits_screening()
 
 
 class Status(StrEnum):
@@ -76,7 +78,7 @@ class Worklist:
         self._unrated = (
             or_(Prediction.p_fracture.is_not(None), Prediction.id.is_(None) & Case.films.any()) & ~self._rated
         )
-        self._to_do = self._unrated & ~awaits_screening()
+        self._to_do = self._unrated & ~_AWAITS_SCREENING
 
     def tally(self) -> Tally:
         """Over all cases, whatever the filter."""
@@ -87,15 +89,16 @@ class Worklist:
             return Tally(*session.execute(_with_predictions(counts).where(self._visible)).one())
 
     def count(self) -> int:
+        counting = select(func.count()).select_from(Case)
         with self._workspace.read() as session:
-            return int(session.execute(self._filtered(select(func.count()))).scalar_one())
+            return int(session.execute(self._filtered(counting)).scalar_one())
 
     def page(self, number: int) -> list[Line]:
         """Pages count from 0."""
         on_page = (
             self._filtered(select(Case.id)).order_by(Case.code).limit(PAGE_SIZE).offset(number * PAGE_SIZE)
         )
-        states = (self._rated, self._to_do, awaits_screening())
+        states = (self._rated, self._to_do, _AWAITS_SCREENING)
         lines = (
             _with_predictions(select(Case, Patient.code, film_count(), Prediction, Text.body, *states))
             .outerjoin(Patient)
@@ -111,12 +114,12 @@ class Worklist:
             (Case.code > code, Case.code.asc()) if forwards else (Case.code < code, Case.code.desc())
         )
         return self._first(
-            self._filtered(select(Case.code)).where(beyond, ~awaits_screening()).order_by(order)
+            self._filtered(select(Case.code)).where(beyond, ~_AWAITS_SCREENING).order_by(order)
         )
 
     def next_to_rate(self, after: str = "") -> str | None:
         """Goes round to the start, so that skipped cases come up again."""
-        to_do = self._filtered(select(Case.code)).where(self._to_do).order_by(Case.code)
+        to_do = self._filtered(select(Case.code), self._to_do).order_by(Case.code)
         return self._first(to_do.where(Case.code > after)) or self._first(to_do)
 
     def films_after(self, code: str) -> Sequence[StoredFilm]:
@@ -131,12 +134,14 @@ class Worklist:
         with self._workspace.read() as session:
             return session.scalar(codes.limit(1))
 
-    def _filtered(self, query: Select[Any]) -> Select[Any]:
-        chosen, query = self._filter, _with_predictions(query).where(self._visible)
+    def _filtered(self, query: Select[Any], *on_prediction: ColumnElement[bool]) -> Select[Any]:
+        """Finding each case's prediction is most of the work, so it is joined only if it is asked about."""
+        chosen, asked = self._filter, list(on_prediction)
         if chosen.status is not Status.ALL:
-            query = query.where(self._rated if chosen.status is Status.RATED else self._to_do)
+            asked.append(self._rated if chosen.status is Status.RATED else self._to_do)
         if chosen.verdict:
-            query = query.where(Prediction.verdict == chosen.verdict)
+            asked.append(Prediction.verdict == chosen.verdict)
+        query = (_with_predictions(query) if asked else query).where(self._visible, *asked)
         return query.where(self._matches(chosen.search.strip())) if chosen.search.strip() else query
 
     def _matches(self, search: str) -> ColumnElement[bool]:
@@ -155,4 +160,4 @@ class Worklist:
 
 
 def _with_predictions(query: Select[*tuple[Any, ...]]) -> Select[*tuple[Any, ...]]:
-    return query.select_from(Case).outerjoin(Prediction, Prediction.id == current_prediction_id())
+    return query.select_from(Case).outerjoin(Prediction, _IS_CURRENT)
