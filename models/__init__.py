@@ -8,5 +8,10 @@ import sys
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
 
+# Sites behind a slow mirror set years, to mean "never", and the hub's client overflows beyond 24 days.
+LONGEST_WAIT_SECONDS = 24 * 60 * 60
+if (wait := os.environ.get("HF_HUB_ETAG_TIMEOUT", "")).isdecimal():
+    os.environ["HF_HUB_ETAG_TIMEOUT"] = str(min(int(wait), LONGEST_WAIT_SECONDS))
+
 # A model's files of weights. Ours has a head, and an encoder if that was tuned; the paper's is one network.
 HEAD, ENCODER, NETWORK, FAMILIAR = "head", "encoder", "network", "familiar"
