@@ -89,7 +89,8 @@ def test_length_and_surface_form_that_give_the_source_away_are_named():
 
 
 def test_a_summary_may_differ_from_its_report_but_not_from_another_summary(workspace, cases):
-    assert draft(workspace, "patient-understanding", arms=[REPORT, SUMMARY]).warnings == []
+    (caution,) = draft(workspace, "patient-understanding", arms=[REPORT, SUMMARY]).warnings
+    assert caution.startswith("Expect raters to tell a summary from a report")
     rival = {"name": "rival", "source": SYSTEM}
     found = draft(workspace, "patient-understanding", name="three", arms=[REPORT, SUMMARY, rival]).warnings
     assert any("tell 'summary' from 'rival'" in warning for warning in found)

@@ -45,11 +45,18 @@ def warnings(picks: Sequence[Pick], protocol: Protocol, *, copies: int) -> Itera
     if protocol.shows_model_output and len(models := {pick.case.model for pick in picks}) > 1:
         yield f"The cases were predicted by {len(models)} different models; predict them all with one."
     if protocol.show.blinded:
-        # A summary is meant to read otherwise than a report, so each is compared only with its own kind.
-        summaries = [arm for arm in protocol.arms if _is_summary(arm, protocol)]
-        for arms in (summaries, [arm for arm in protocol.arms if arm not in summaries]):
-            if len(arms) > 1:
-                yield from giveaways({arm.name: _as_shown(picks, arm, protocol) for arm in arms})
+        yield from _gaps_in_blinding(picks, protocol)
+
+
+def _gaps_in_blinding(picks: Sequence[Pick], protocol: Protocol) -> Iterator[str]:
+    """A summary is meant to read otherwise than a report, so listing how it does would help nobody."""
+    summaries = [arm for arm in protocol.arms if _is_summary(arm, protocol)]
+    reports = [arm for arm in protocol.arms if arm not in summaries]
+    if summaries and reports:
+        yield "Expect raters to tell a summary from a report, although they are not told which is which."
+    for arms in (summaries, reports):
+        if len(arms) > 1:
+            yield from giveaways({arm.name: _as_shown(picks, arm, protocol) for arm in arms})
 
 
 def _is_summary(arm: Arm, protocol: Protocol) -> bool:
