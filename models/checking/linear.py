@@ -64,7 +64,7 @@ def fit_svm(lesson: Lesson) -> Fitted:
         for fit, held in lesson.splits():
             weights, bias = plane(fit, cost)
             margins[held, 0] = scaled.features[held] @ weights + bias
-        curves[cost] = LogisticRegression(C=10).fit(margins, labels)
+        curves[cost] = LogisticRegression(alpha=0.1).fit(margins, labels)
         losses[cost] = log_losses(labels, sigmoid(curves[cost].decision_function(margins))).mean()
     cost = min(losses, key=losses.__getitem__)
     (weights, bias), slope = plane(np.ones_like(labels), cost), curves[cost].coef_.item()
@@ -85,9 +85,9 @@ def _tuned_logistic(
         for share, (fit, held) in product(shares, lesson.splits()):
             model = fresh(share, TRIAL_TOLERANCE)
             for cost in costs:  # each starts from the one before
-                model.set_params(C=cost).fit(features[fit], lesson.labels[fit])
+                model.set_params(alpha=1 / cost).fit(features[fit], lesson.labels[fit])
                 predicted = sigmoid(features[held] @ model.coef_[0] + model.intercept_)
                 losses[share, cost] += log_losses(lesson.labels[held], predicted).sum()
         share, cost = min(losses, key=losses.__getitem__)
-        model = fresh(share, TOLERANCE).set_params(C=cost).fit(features, lesson.labels)
+        model = fresh(share, TOLERANCE).set_params(alpha=1 / cost).fit(features, lesson.labels)
     return model, f"C {cost:g}" + f", L1 {share:g}" * (len(shares) > 1)

@@ -51,6 +51,7 @@ def test_language_quality_by_an_open_link_on_phones(page, new_page, server, text
     expect(page.get_by_text("30ratings")).to_be_visible()  # without a reload
     confirm(page, "Close")
     expect(page.get_by_text("Mann-Whitney").first).to_be_visible()
+    page.get_by_text("The dashed line is the mean.").scroll_into_view_if_needed()
     expect(page.locator(".violinlayer .violin").first).to_be_visible()
     files = download_all(page)
     assert Counter(row["arm"] for row in rows_of(files["wide.csv"])) == {"original": 10, SYSTEM: 20}

@@ -67,7 +67,9 @@ def test_table_2_agrees_with_scikit_learn(seed):
         for title, labels in ("All classes", [1, 2, 0]), ("Fracture against none", [1, 0]):
             columns = np.minimum([truth, call], max(labels))
             found = [cells for (counted, _), cells in rows(document, title, 2).items() if counted == way]
-            expected = np.transpose(precision_recall_fscore_support(*columns, labels=labels)[:3])
+            expected = np.transpose(
+                precision_recall_fscore_support(*columns, labels=labels, average=None)[:3]
+            )
             assert [[each.value for each in cells[:3]] for cells in found] == pytest.approx(expected)
             assert found[0][3].value == pytest.approx(accuracy_score(*columns))
 

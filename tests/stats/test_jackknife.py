@@ -76,4 +76,6 @@ def test_f1_the_brier_score_and_calibration_agree_with_scikit_learn(seed):
     assert f1(truth, chances > 0.5, patients).value == pytest.approx(f1_score(truth, chances > 0.5))
     assert brier(truth, chances, patients).value == pytest.approx(brier_score_loss(truth, chances))
     bins = [(each.observed.value, each.predicted) for each in calibration(truth, chances, patients, 10)]
-    assert np.transpose(bins) == pytest.approx(np.array(calibration_curve(truth, chances, n_bins=10)))
+    assert np.transpose(bins) == pytest.approx(
+        np.array(calibration_curve(truth, chances, n_bins=10, strategy="uniform"))
+    )
