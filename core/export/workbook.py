@@ -3,15 +3,14 @@
 import io
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date, datetime
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import xlsxwriter
 
 from core.export.cells import Cell, Sheet, as_text, continued, in_utc, pieces
-from core.export.worksheet import ColumnSheet
 from domain.characters import repaired
 from domain.errors import CoxaError
 
@@ -29,6 +28,7 @@ _STYLES = {
     "day": {"num_format": "yyyy-mm-dd"},
     "moment": {"num_format": "yyyy-mm-dd hh:mm:ss"},
 }
+type _Writing = tuple[Callable[..., int], tuple[Any, ...]]  # a sheet's method, and its other arguments
 
 
 def to_xlsx(*sheets: Sheet) -> bytes:
@@ -40,7 +40,7 @@ def to_xlsx(*sheets: Sheet) -> bytes:
     for sheet in sheets:
         name = _sheet_name(sheet.name, taken_names)
         taken_names.add(name.lower())
-        _write_sheet(workbook.add_worksheet(name, ColumnSheet), styles, _with_continuations(sheet))
+        _write_sheet(workbook.add_worksheet(name), styles, _with_continuations(sheet))
     workbook.close()
     return output.getvalue()
 
@@ -69,31 +69,37 @@ def _with_continuations(sheet: Sheet) -> list[Sequence[Cell]]:
     return columns
 
 
-def _write_sheet(worksheet: ColumnSheet, styles: dict[str, Any], columns: Sequence[Sequence[Cell]]) -> None:
-    def write_header(row: int, column: int, cell: Cell) -> None:
-        if text := as_text(cell):
-            worksheet.write_string(row, column, text, styles["header"])
-
+def _write_sheet(worksheet: Any, styles: dict[str, Any], columns: Sequence[Sequence[Cell]]) -> None:
     worksheet.freeze_panes(1, 0)
+    # Most cells repeat, so how to write a value is worked out once.
+    writing = lru_cache(maxsize=None, typed=True)(partial(_writing, worksheet, styles))
     for column, cells in enumerate(columns):
         width = max(len(as_text(cell)) for cell in cells[:1000]) + 2
         worksheet.set_column(column, column, min(max(width, 8), _MAX_WIDTH))
-    worksheet.fill(columns, write_header, partial(_write, worksheet, styles))
+        header = _text_writing(worksheet, as_text(cells[0]), styles["header"])
+        for row, found in enumerate((header, *map(writing, cells[1:]))):
+            if found:
+                found[0](row, column, *found[1])
 
 
-def _write(worksheet: ColumnSheet, styles: dict[str, Any], row: int, column: int, cell: Cell) -> None:
+def _writing(worksheet: Any, styles: dict[str, Any], cell: Cell) -> _Writing | None:
     if isinstance(cell, bool):
-        worksheet.write_boolean(row, column, cell)
-    elif _is_exact_number(cell):
-        worksheet.write_number(row, column, cell)
-    elif isinstance(cell, datetime) and cell.year > 1900:
-        worksheet.write_datetime(row, column, in_utc(cell), styles["moment"])
-    elif isinstance(cell, date) and cell.year > 1900:
-        worksheet.write_datetime(row, column, cell, styles["day"])
-    elif len(text := as_text(cell)) > _MAX_WIDTH or "\n" in text:
-        worksheet.write_string(row, column, text, styles["long_text"])
-    elif text:  # a word needs no style to stay text
-        worksheet.write_string(row, column, text, None if text[0].isalpha() else styles["short_text"])
+        return worksheet.write_boolean, (cell,)
+    if _is_exact_number(cell):
+        return worksheet.write_number, (cell,)
+    if isinstance(cell, datetime) and cell.year > 1900:
+        return worksheet.write_datetime, (in_utc(cell), styles["moment"])
+    if isinstance(cell, date) and cell.year > 1900:
+        return worksheet.write_datetime, (cell, styles["day"])
+    text = as_text(cell)
+    if len(text) > _MAX_WIDTH or "\n" in text:
+        return _text_writing(worksheet, text, styles["long_text"])
+    # A style slows the writing of a cell, and a word needs none to stay text.
+    return _text_writing(worksheet, text, None if text[:1].isalpha() else styles["short_text"])
+
+
+def _text_writing(worksheet: Any, text: str, style: Any) -> _Writing | None:
+    return (worksheet.write_string, (text, style)) if text else None
 
 
 def _is_exact_number(cell: Cell) -> bool:
