@@ -11,5 +11,5 @@ from pages.widgets.markup import mount
 
 def render(person: Person) -> None:
     with st.container(key="reading_room"):
-        if mount("review", key="review", filter=asdict(worklist_filter())):
+        if mount("review", key="review", user_id=person.id, filter=asdict(worklist_filter())):
             go_to("worklist")

@@ -137,6 +137,7 @@ def test_each_role_gets_only_its_own(site, cookies, route):
             shown["user_id"] = people[name].id if name in people else 0
             body = {
                 "shown": shown,
+                "user_id": shown["user_id"],
                 "case": names["case"],
                 "fields": {"comment": "text"},
                 "ticket": "consent",

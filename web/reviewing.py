@@ -9,7 +9,7 @@ from starlette.responses import JSONResponse, Response
 
 from core.access import log
 from core.studies.review import form
-from core.studies.review.reviews import Shown, open_review, save_draft, submit_review
+from core.studies.review.reviews import Shown, open_review, require_same_user, save_draft, submit_review
 from core.studies.review.worklist import Filter, Worklist
 from core.workspace import open_workspace
 from domain.people import Deed, Right
@@ -21,6 +21,7 @@ from web.routing import GETTING, guarded, sent_form
 class Wanted(BaseModel):
     """Posted, as a searched patient id must stay out of addresses."""
 
+    user_id: int
     filter: Filter = Filter()
     case: str | None = None
     after: str = ""  # without a case, the next to rate after this one
@@ -33,6 +34,7 @@ class Form(BaseModel):
 
 def open_case(request: Request) -> Response:
     workspace, person, wanted = open_workspace(), request.state.person, sent_form(request, Wanted)
+    require_same_user(person, wanted.user_id)
     worklist = Worklist(workspace, person, wanted.filter)
     if (code := wanted.case or worklist.next_to_rate(wanted.after)) is None:
         html = TEMPLATES.get_template("review/all_rated.html").render(filtered=wanted.filter != Filter())

@@ -137,6 +137,53 @@ def test_a_case_that_cannot_be_opened_says_why(page, server, workspace, cases):
     expect(page.get_by_role("button", name="Log in")).to_be_visible()
 
 
+def test_a_save_that_ends_after_the_page_was_left_opens_no_unseen_case(page, server, workspace, cases):
+    log_in(page, server, "clinician", "/review")
+    expect_case(page, cases[0])
+    held = []
+    page.route("**/reviews/submit", lambda route: held.append(route), times=1)
+    with page.expect_request("**/reviews/submit"):
+        page.keyboard.type("111\n")
+    page.get_by_role("link", name="Worklist").click()
+    page.get_by_text(cases[2]["id"]).click()
+    expect_case(page, cases[2])
+    opened = []
+    page.on(
+        "request", lambda request: request.url.endswith("/open") and opened.append(request.post_data_json)
+    )
+    with page.expect_request_finished(lambda request: request.url.endswith("/submit")):
+        held[0].continue_()
+    page.keyboard.type("333\n")
+    expect_case(page, cases[1])
+    assert [each["after"] for each in opened] == [cases[2]["id"]]
+    assert {row[0]: row[5] for row in ratings_sheet(workspace).rows} == {cases[0]["id"]: 1, cases[2]["id"]: 3}
+
+
+def test_a_tab_does_not_go_on_as_someone_who_has_logged_in_since(page, server, cases):
+    log_in(page, server, "clinician", "/review")
+    expect_case(page, cases[0])
+    other = page.context.new_page()
+    other.goto(server.url)
+    other.get_by_role("button", name="Log out").click()
+    other.get_by_label("User name").wait_for()
+    log_in(other, server, "researcher")
+    page.keyboard.press("n")
+    expect(page.get_by_role("alert")).to_have_text(
+        "This browser is now logged in as researcher; reload the page."
+    )
+
+
+def test_on_a_phone_the_next_case_begins_at_its_films(new_page, server, cases):
+    page = new_page({"width": 390, "height": 450})  # lower than the form
+    log_in(page, server, "clinician", "/review")
+    expect_case(page, cases[0])
+    for scale in page.get_by_role("radiogroup").all():
+        scale.get_by_text("4", exact=True).click()
+    page.get_by_role("button", name="Save and next").click()
+    expect_case(page, cases[1])
+    expect(page.locator(".viewer")).to_be_in_viewport(ratio=0.99)
+
+
 def test_the_generated_report_is_corrected_and_the_correction_survives(page, server, workspace, cases):
     log_in(page, server, "clinician", "/review")
     expect_case(page, cases[0])

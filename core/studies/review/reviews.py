@@ -160,6 +160,12 @@ def submit_review(workspace: Workspace, person: Person, shown: Shown, fields: Ma
         session.add(submission)
 
 
+def require_same_user(person: Person, user_id: int) -> None:
+    """As the page was drawn for. Someone else may have logged in since, in another tab."""
+    if user_id != person.id:
+        raise CoxaError(f"This browser is now logged in as {person.name}; reload the page.")
+
+
 def _generated(case: Case, shown: Shown) -> Text | None:
     return next((text for text in case.texts if text.id == shown.generated_text_id), None)
 
@@ -198,8 +204,7 @@ def _found(session: Session, person: Person, query: Select[Case]) -> Case:
 
 def _on_screen(session: Session, person: Person, shown: Shown) -> tuple[Case, Prediction | None]:
     person.require(Right.REVIEW)
-    if shown.user_id != person.id:
-        raise CoxaError(f"This browser is now logged in as {person.name}; reload the page.")
+    require_same_user(person, shown.user_id)
     case = _found(session, person, select(Case).where(Case.code == shown.case))
     prediction = session.get(Prediction, shown.prediction_id) if shown.prediction_id else None
     is_own_prediction = shown.prediction_id is None or (prediction and prediction.case_id == case.id)

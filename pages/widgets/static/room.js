@@ -1,7 +1,7 @@
 // The review page: which case is on screen. Its films and its form are replaced together, without a run of Streamlit.
 export default function ({ parentElement, data, setTriggerValue }) {
   const room = parentElement.querySelector("#root");
-  room.filter = data.filter;
+  room.asking = data;
   room.onclick = ({ target }) => {
     if (target.matches("[data-worklist]")) setTriggerValue("click", { action: "worklist", value: "" });
   };
@@ -15,7 +15,7 @@ export default function ({ parentElement, data, setTriggerValue }) {
 function enter(room) {
   const { pathname } = location;
   const inAddress = () => new URLSearchParams(location.search).get("case");
-  let panel, closeViewer, opening;
+  let panel, closeViewer, opening, hasLeft;
 
   function close() {
     opening?.abort();
@@ -31,6 +31,7 @@ function enter(room) {
     if (!shown) return;
     panel = connectPanel(room.lastChild, shown, open, afterSaving);
     closeViewer = showViewer(room.firstChild, viewer, room);
+    room.scrollIntoView(); // on a phone, the films are far above the button that led here
   }
 
   function refuse(textContent) {
@@ -45,6 +46,7 @@ function enter(room) {
   }
 
   async function open(wanted) {
+    if (hasLeft) return; // a slow save has ended. A form that nobody sees would still take the keys
     opening?.abort();
     const { signal } = (opening = new AbortController());
     const isOutdated = () => signal.aborted || location.pathname !== pathname;
@@ -55,7 +57,7 @@ function enter(room) {
     };
     panel?.freeze(true);
     if (panel && !(await panel.flushDraft())) return stay();
-    const body = JSON.stringify({ filter: room.filter, ...wanted });
+    const body = JSON.stringify({ ...room.asking, ...wanted });
     const response = await fetch("/reviews/open", { method: "POST", body, signal }).catch(() => null);
     const reply = await response?.text().catch(() => null);
     if (isOutdated()) return;
@@ -77,6 +79,7 @@ function enter(room) {
   addEventListener("popstate", follow);
   follow();
   return () => {
+    hasLeft = true;
     removeEventListener("popstate", follow);
     close();
   };
