@@ -1,8 +1,8 @@
 """Names with words in small letters. Only their place tells them apart, so it must leave little doubt."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, takewhile
 
 from core.screening.name_patterns import BEFORE_A_DEGREE, GREETING, PARTICLES, ROLE, SIGN_OFF, WORD
 from core.screening.report_words import is_report_word
@@ -31,12 +31,16 @@ _PART = re.compile(
     rf"(?P<comma>,)? {{0,2}}(?P<initials>(?:[^\W\d_]\. ?|[A-Z] ){{0,3}})"
     rf"(?P<particles>{PARTICLES})(?P<word>{WORD})"
 )
-_NO_NAME = re.compile(
-    rf"""{ROLE}s?|md|do|frcr|mbbs|mbchb|phd|me|who|this|that|his|her|their|our|team|staff|\w
+_NO_NAME = re.compile(rf"{ROLE}s?|md|frcr|mbbs|phd|me|who|this|that", re.VERBOSE | re.IGNORECASE)
+# Some are names too, so they are spared only where a capital is all that speaks for one.
+_SELDOM_A_NAME = re.compile(
+    r"""do|mbchb|his|her|their|our|team|staff|\w
     |about|via|using|under|during|om|namens|today|tonight|tomorrow|yesterday|overnight|later|vandaag|gisteren
     |heute|gestern|personally|verbally|directly|immediately|urgently|telefonisch|persoonlijk|persönlich
     |agree[ds]|aware|informed|notified|akkoord
-    |dement\w*|\w{{3,}}(?:osis|itis|oid|[ce]tomy|otomy|plasty|pathy|penia|a?emia|algia|plegia)""",
+    |known|bekende?|bekannte[rs]?|elderly|(?:wo)?man|(?:fe)?male|vrouw|suboptimal|nursing|emergency
+    |surgeons?|paramedics?|department|board|behandelnde?[mnr]?|kolleg\w+|ultrasound|dement\w*
+    |\w{3,}(?:osis|itis|oid|[ceo]tomy|plasty|pathy|penia|emia|algia|plegia|oma|graphy|ician|ologist)""",
     re.VERBOSE | re.IGNORECASE,
 )
 _AFTER_A_NAME = re.compile(r"[ \t]*(?:[,.;(\[\r\nA-Z\d]|\Z)| (?:m\.?d|frcr|on|op|am|at|om|um)\b")
@@ -50,18 +54,36 @@ type _Parts = Sequence[re.Match[str]]
 def lower_case_names(report: str) -> Iterator[tuple[int, int]]:
     for opening in _OPENING.finditer(report):
         parts = list(islice(_parts(report, opening.end()), MAX_WORDS))
-        if parts and (name := _name_among(parts, opening)):
+        names = _in_small_letters(parts, opening), _name_among(_likely(parts), opening)
+        if name := max(names, key=len):
             yield opening.end(), name[-1].end()
 
 
 def half_capitalised_before_degree(report: str) -> Iterator[tuple[int, int]]:
     for found in _TWO_BEFORE_A_DEGREE.finditer(report):
-        if (parts := list(_parts(found[0], 0))) and parts[-1].end() == len(found[0]) and _has_capital(parts):
+        parts = _likely(_parts(found[0], 0))
+        if parts and parts[-1].end() == len(found[0]) and _has_capital(parts):
             yield found.span()
+
+
+def _in_small_letters(parts: _Parts, opening: re.Match[str]) -> _Parts:
+    """Whatever its words, where a signature holds nothing else. A title vouches for one."""
+    small = list(takewhile(lambda part: part["word"].islower() and not part["comma"], parts))
+    if opening["below"] or not small:
+        return []
+    if opening["signature"] and _is_followed_by(_AFTER_A_NAME, small):
+        return small
+    return small[:1] if opening["title"] else []
+
+
+def _likely(parts: Iterable[re.Match[str]]) -> _Parts:
+    return list(takewhile(lambda part: not _SELDOM_A_NAME.fullmatch(part["word"]), parts))
 
 
 def _name_among(parts: _Parts, opening: re.Match[str]) -> _Parts:
     """A signature with nothing else in it goes whole. A capital vouches for two words, a title for one."""
+    if not parts:
+        return []
     if opening["below"]:  # where the next sentence may stand just as well
         return parts if _is_followed_by(_LINE_END, parts) and _has_capital(parts) else []
     if opening["signature"] and _is_followed_by(_AFTER_A_NAME, parts):

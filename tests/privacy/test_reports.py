@@ -82,6 +82,9 @@ Geautoriseerd door <Femke van dijkstra>. Befundet von <jürgen Schäfer>
 No fracture. <Ruth wagtail>, MD; <john Canary> FRCR
 Signed by <Smith> undisplaced fracture. Discussed with Dr <Patel> today. Seen by <Okafor> yesterday.
 Discussed with Dr <Patel> management plan. Signed by <Bos> L hip intact. Mr <Okafor> fell.
+signed by <j okafor>. signed by <ali hamoid>. geautoriseerd door <a. later>. discussed with dr <via>.
+signed by <wagtail>, spiculated lucency noted.
+Patient: <Elderly> woman, fell. Patient: <Known> myeloma. Verified by <Doppler> ultrasound.
 """.strip().splitlines()
 
 UNTOUCHED = """
@@ -100,6 +103,7 @@ a fall, as reported by neighbours. verified by fluoroscopy. seen by e.g. physiot
 Reported by the patient. reported by patient as painful. discussed with dr on call.
 Radiologist: agrees with findings. discussed with orthopaedics. reported by daughter to have fallen.
 Verified by repeat CT. Seen by her GP. Findings agreed, consultant to review.
+Rücksprache mit behandelndem Kollegen. Seen by paramedics Monday.
 Patientin: fortgeschrittene Demenz. Reported by a neighbour as a fall.
 """.strip().splitlines()
 
