@@ -45,7 +45,7 @@ def is_whole(workspace: Workspace, digest: str, rows: int, columns: int) -> bool
             workspace.pixels_file(digest).read_bytes(),
             workspace.preview_file(digest).read_bytes(),
         )
-        with suppress(FileNotFoundError):
+        with suppress(OSError):
             return _checksum_file(workspace, digest).read_bytes() == checksum(pixels, picture)
         unpack(pixels, rows, columns)
         check_preview(picture)
@@ -65,7 +65,8 @@ def discard_unless_used(workspace: Workspace, digest: str) -> None:
         if not session.scalar(select(StoredFilm.id).where(StoredFilm.digest == digest)):
             workspace.pixels_file(digest).unlink(missing_ok=True)
             workspace.preview_file(digest).unlink(missing_ok=True)
-            _checksum_file(workspace, digest).unlink(missing_ok=True)
+            with suppress(OSError):
+                _checksum_file(workspace, digest).unlink()
 
 
 def discard_half_written(workspace: Workspace) -> None:
@@ -91,10 +92,11 @@ def _write_with_its_masks(workspace: Workspace, film: Film) -> None:
 
 
 def _note_as_whole(workspace: Workspace, digest: str, pixels: bytes, picture: bytes) -> None:
-    """Not synced: a note that is lost or wrong costs only some work."""
+    """A note that is lost or wrong costs only some work, so it is not synced, and the cache may refuse it."""
     path = _checksum_file(workspace, digest)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(checksum(pixels, picture))
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(checksum(pixels, picture))
 
 
 def _checksum_file(workspace: Workspace, digest: str) -> Path:

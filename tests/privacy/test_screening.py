@@ -112,6 +112,13 @@ def test_importing_again_mends_a_damaged_preview(workspace, source, film, has_ca
     assert path.read_bytes() == whole
 
 
+def test_an_import_does_without_a_cache_that_cannot_be_written(workspace, source):
+    workspace.cache.touch()  # which stops even root
+    dicom(source / "a.dcm", lettered())
+    first, again = (run_import(workspace, [source / "a.dcm"]) for _ in range(2))
+    assert (first.problems, again.problems, again.known_films) == ([], [], 1)
+
+
 def test_importing_a_whole_film_again_decodes_nothing(workspace, source, film, monkeypatch):
     monkeypatch.setattr("core.film_store.unpack", None)
     monkeypatch.setattr("core.intake.arrivals.decode_file", None)
