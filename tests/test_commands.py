@@ -2,6 +2,7 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from importlib.util import find_spec
 
 import numpy as np
 import pytest
@@ -9,6 +10,12 @@ from PIL import Image
 
 from core.access.logins import log_in, logged_in
 from tests.support import PASSWORD, ROOT, coxa, coxa_json, dicom, table
+
+
+@pytest.mark.skipif(not find_spec("triton"), reason="only PyTorch for CUDA comes with Triton")
+def test_a_command_that_has_loaded_triton_ends_quietly():
+    script = [sys.executable, "-c", "import launch, triton; launch.main()", "--help"]
+    assert subprocess.run(script, cwd=ROOT, capture_output=True, check=True).stderr == b""
 
 
 def test_import_cases_and_export(workspace, source):
