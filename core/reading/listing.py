@@ -120,7 +120,7 @@ def unknown_headers(
     fallen = visible_reports(person).where(StoredReading.fell_through).with_only_columns(Case.code, Text.id)
     with workspace.read() as session:
         # Asked for this order, SQLite would go through every case.
-        reports = dict(sorted((code, text_id) for code, text_id in session.connection().execute(fallen)))
+        reports = dict(sorted(session.connection().execute(fallen).all()))
         searched = select(Text.body).where(Text.id.in_([*reports.values()][:SEARCHED_FOR_HEADERS]))
         bodies = session.scalars(searched.join(Case).order_by(Case.code)).all()
     headers, counts = site_headers(workspace.folder), Counter[str]()
