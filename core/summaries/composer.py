@@ -12,14 +12,13 @@ from core.summaries.facts import Certainty, Fact, Link, Sentence
 from core.summaries.glossary import Kind
 from core.summaries.implied_sides import with_sides
 from core.summaries.misleading import would_mislead
-from core.summaries.repeated_findings import with_each_finding_once
 from core.summaries.repeats import Point, with_each_break_once
 from core.summaries.source import Source
 from core.summaries.wording import Wording
 from domain.findings import FractureType, Language
 from domain.summaries import Level
 
-VERSION = "3"
+VERSION = "2"
 
 
 @dataclass(frozen=True)
@@ -93,9 +92,7 @@ def _worded(source: Source, wording: Wording) -> Iterator[tuple[Sentence, list[L
         for sentence, facts in _lay_facts(source, wording)
         for point in [Point(sentence, fact) for fact in facts] or [Point(sentence, None)]
     ]
-    for sentence, some in groupby(
-        with_each_finding_once(with_each_break_once(points)), attrgetter("sentence")
-    ):
+    for sentence, some in groupby(with_each_break_once(points), attrgetter("sentence")):
         own = list(some)
         spans = tuple(dict.fromkeys([sentence.span, *(span for point in own for span in point.also_in)]))
         texts = wording.sentences([point.fact for point in own if point.fact])

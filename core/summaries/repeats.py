@@ -9,7 +9,7 @@ from core.reports.reading import Span
 from core.summaries.facts import Fact, Link, Sentence
 from core.summaries.glossary import Kind
 
-SETTING_APART = ("old", "unhealed", "healing", "treated", "other")  # one break from another at its site
+_SETTING_APART = ("old", "unhealed", "healing", "treated", "other")  # one break from another at its site
 _OF_THEIR_OWN = (Kind.FINDING, Kind.STEP, Kind.CLAIM, Kind.REMARK)
 
 
@@ -68,37 +68,32 @@ def _describes(point: Point) -> bool:
 
 
 def _leans_on(broken: Fact, point: Point) -> bool:
-    """As "or a lesion" does, and as a quoted sentence may."""
+    """As "or a lesion" does, and as a quoted "It is spiral" may."""
     if point.fact is None:
-        return refers_back(point.sentence)
+        return all(fact.term.kind not in _OF_THEIR_OWN for fact in point.sentence.facts)
     is_listed = point.fact.link is Link.AND and bool(broken.sites)
     return point.fact.term.kind is Kind.FEATURE or not (point.fact.link is Link.NONE or is_listed)
-
-
-def refers_back(quoted: Sentence) -> bool:
-    """As "It is spiral" does."""
-    return all(fact.term.kind not in _OF_THEIR_OWN for fact in quoted.facts)
 
 
 def _may_be_one(first: _Break, later: _Break) -> bool:
     one, other = first.fact, later.fact
     return (
         first.head.sentence.section is not later.head.sentence.section
-        and all(one.has(each) == other.has(each) for each in SETTING_APART)
+        and all(one.has(each) == other.has(each) for each in _SETTING_APART)
         and (_is_as_exact(one, other) or _is_as_exact(other, one))
     )
 
 
 def _is_as_exact(one: Fact, other: Fact) -> bool:
-    return one.term.is_a(other.term.id) and is_as_placed(one, other)
-
-
-def is_as_placed(one: Fact, other: Fact) -> bool:
-    """As exactly, in its side and places."""
+    """In its kind, side and places."""
     places = (place for place in other.places if not place.term.vague)
-    return other.side in (None, one.side) and all(
-        any(own.term.is_a(place.term.id) and own.relation == place.relation for own in one.places)
-        for place in places
+    return (
+        one.term.is_a(other.term.id)
+        and other.side in (None, one.side)
+        and all(
+            any(own.term.is_a(place.term.id) and own.relation == place.relation for own in one.places)
+            for place in places
+        )
     )
 
 
@@ -115,12 +110,12 @@ def _can_be_joined(first: _Break, later: _Break) -> bool:
         and one.link is Link.NONE
         and (one.certainty, one.plural) == (other.certainty, other.plural)
         and (one.side == other.side or len(one.sides | other.sides) < 2)
-        and joined(one, other) is not None
+        and _joined(one, other) is not None
         and not is_contradicted
     )
 
 
-def joined(one: Fact, other: Fact) -> Fact | None:
+def _joined(one: Fact, other: Fact) -> Fact | None:
     """The first, with what the other adds to it."""
     adjectives = list(dict.fromkeys([*one.adjectives, *other.adjectives]))
     sizes = list(dict.fromkeys([*one.sizes, *other.sizes]))
@@ -133,14 +128,14 @@ def joined(one: Fact, other: Fact) -> Fact | None:
 def _join(first: _Break, later: _Break) -> list[Point]:
     """Completes the first mention's points, and gives those of the later one that are new."""
     exact, vaguer = (first, later) if _is_as_exact(first.fact, later.fact) else (later, first)
-    first.head.fact = joined(exact.fact, vaguer.fact)
+    first.head.fact = _joined(exact.fact, vaguer.fact)
     first.head.also_in.append(later.head.sentence.span)
     new = []
     for point, fact in later.details.items():
-        twins = ((own, joined(told, fact)) for own, told in first.details.items() if told.term is fact.term)
-        twin, both = next(twins, (None, None))
-        if twin and both:
-            twin.fact = both
+        twins = ((own, _joined(told, fact)) for own, told in first.details.items() if told.term is fact.term)
+        twin, joined = next(twins, (None, None))
+        if twin and joined:
+            twin.fact = joined
             twin.also_in.append(point.sentence.span)
         else:
             new.append(point)
