@@ -53,7 +53,8 @@ class Account:
 
     def sides_beside(self, facts: Sequence[Fact]) -> set[Side]:
         """Those of their sentences, or else of the whole."""
-        own = (sentence for sentence in self.told if any(fact in sentence.facts for fact in facts))
+        wanted = set(facts)
+        own = (sentence for sentence in self.told if not wanted.isdisjoint(sentence.facts))
         return {side for sentence in own for side in sentence.sides} or self.sides
 
     def like(self, fact: Fact) -> list[Fact]:
