@@ -7,7 +7,7 @@ from random import Random
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session, selectinload
 
-from core.reports.sections import Headers, plain_text
+from core.reports.sections import Headers
 from core.stats.similarity import plain_words
 from core.studies.design import advice
 from core.studies.design.formatting import frozen
@@ -129,7 +129,6 @@ def _copies(session: Session, picks: Sequence[Pick], headers: Headers) -> set[in
         .where(Text.kind == TextKind.ORIGINAL, Patient.split.is_distinct_from(Split.TEST))
     )
     for case_id, body in session.execute(originals) if authors else ():
-        has_the_words = set(plain_words(plain_text(body))).issuperset  # far quicker than finding its sections
-        if any(map(has_the_words, authors)) and (text := wording(body)) in authors:
+        if (text := wording(body)) in authors:
             authors[text].add(case_id)
     return {number for number, case_id, text in generated if authors.get(text, set()) - {case_id}}
