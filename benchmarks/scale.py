@@ -29,16 +29,17 @@ TEXTS, RATERS, QUOTA = 3_000, 1_000, 34  # 102,000 answers in each of two studie
 OPEN, CLOSED, FILMS = "large", "ended", "films"
 REPEATS = 3
 MEGABITS = 50
-# From a key until a frame shows another case, with as many films as are wanted.
+# From a key or a click until a frame shows another case, with as many films as are wanted.
 NEXT_CASE = """(selector) => { window.shown = new Promise((done) => {
     const mounted = () => [...document.querySelectorAll(".st-key-review *")].find((each) => each.shadowRoot);
     const viewer = () => mounted()?.shadowRoot ?? document;
     const before = viewer().querySelector(".pane");
     let start;
-    addEventListener("keydown", () => (start = performance.now()), { capture: true, once: true });
+    for (const kind of ["keydown", "click"])
+        addEventListener(kind, () => (start ??= performance.now()), { capture: true, once: true });
     (function look() {
         const pane = viewer().querySelector(selector);
-        requestAnimationFrame(pane && !before.isConnected ? () => done(performance.now() - start) : look);
+        requestAnimationFrame(pane && !before?.isConnected ? () => done(performance.now() - start) : look);
     })();
 }); }"""
 
@@ -102,14 +103,26 @@ def _one_round(page: Page) -> Iterator[tuple[str, float]]:
             yield f"{of}, {name}", timed(buttons.get_by_text(name, exact=True).click)
 
     for title in map(str.capitalize, PAGES):
-        yield title, visit(title)
+        if title == "Review":  # its case comes after Streamlit's run, and so do a study's charts
+            page.evaluate(NEXT_CASE, ".pane[data-shown]")
+            visit(title)
+            yield "Review, until its first picture", page.evaluate("shown") / 1000
+        else:
+            yield title, visit(title)
         if title in ("Labels", "Models"):
             yield from sections(title)
     for name, state in ((OPEN, "An open study"), (CLOSED, "A closed study")):
         visit("Studies")
         yield state, timed(page.get_by_role("link", name=name, exact=True).click)
+        if name == CLOSED:
+            yield f"{state}, from scrolling to its charts until the first", seconds(partial(_chart, page))
         yield from sections(state)
         visit("Users")
+
+
+def _chart(page: Page) -> None:
+    page.locator("figcaption").first.scroll_into_view_if_needed()
+    page.locator(".js-plotly-plot .main-svg").first.wait_for()
 
 
 def _time_a_reader(page: Page, url: str, workspace: Workspace) -> None:
