@@ -8,7 +8,7 @@ import sys
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
 
-# Sites behind a slow mirror set years, to mean "never", and the hub's client overflows beyond 24 days.
+# A site may set years, to mean "never", and the hub's client overflows beyond 24 days.
 LONGEST_WAIT_SECONDS = 24 * 60 * 60
 if (wait := os.environ.get("HF_HUB_ETAG_TIMEOUT", "")).isdecimal():
     os.environ["HF_HUB_ETAG_TIMEOUT"] = str(min(int(wait), LONGEST_WAIT_SECONDS))
