@@ -45,6 +45,8 @@ def _watched():
             lambda message: "Content Security Policy" in message.text and faults.append(message.text),
         )
         page.on("request", lambda request: "//localhost:" in request.url or faults.append(request.url))
+        # Each step waits for the end of a run, during which an old widget may stand beside its successor.
+        page.add_locator_handler(page.locator("[data-test-script-state=running]"), lambda: None)
         return page
 
     yield watch
