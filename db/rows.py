@@ -1,10 +1,12 @@
-"""Rows as plain dataclasses, for paths where the ORM's bookkeeping takes longer than the database."""
+"""Plain rows, for paths where the ORM's bookkeeping takes longer than the database."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cache
 from typing import Any, ClassVar
 
-from sqlalchemy import Connection, Update, bindparam, update
+from sqlalchemy import Connection, Row, Select, Update, bindparam, update
+from sqlalchemy.orm import Session
 
 from db.base import Base
 
@@ -25,6 +27,11 @@ class PlainRow:
         if changed := {name: value for name, value in values.items() if value != getattr(self, name)}:
             connection.execute(_update_of(self.table), changed | {"row": self.id})
             vars(self).update(changed)
+
+
+def all_rows[*Columns](session: Session, query: Select[*Columns]) -> Sequence[Row[*Columns]]:
+    """Past the ORM, which would handle each row once more."""
+    return session.connection().execute(query).all()
 
 
 @cache

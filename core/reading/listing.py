@@ -16,6 +16,7 @@ from core.reports.sections import fell_through
 from core.workspace import Workspace
 from db import Case, Label, ReadingCheck, StoredReading, Text, User
 from db.queries import hidden_cases
+from db.rows import all_rows
 from domain.errors import CoxaError
 from domain.findings import FractureType, Statement
 from domain.people import Person, Right
@@ -120,7 +121,7 @@ def unknown_headers(
     fallen = visible_reports(person).where(StoredReading.fell_through).with_only_columns(Case.code, Text.id)
     with workspace.read() as session:
         # Asked for this order, SQLite would go through every case.
-        reports = dict(sorted(session.connection().execute(fallen).all()))
+        reports = dict(sorted(all_rows(session, fallen)))
         searched = select(Text.body).where(Text.id.in_([*reports.values()][:SEARCHED_FOR_HEADERS]))
         bodies = session.scalars(searched.join(Case).order_by(Case.code)).all()
     headers, counts = site_headers(workspace.folder), Counter[str]()

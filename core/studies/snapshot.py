@@ -15,6 +15,7 @@ from core.studies.protocol import Design, Protocol, Value
 from core.studies.running.labelling import label_flow
 from core.studies.stored import IS_LAST_WORD, in_state, last_words, protocol_of
 from db import Case, Coding, Item, ItemText, Participant, Patient, Question, Study, Submission, Task, Text
+from db.rows import all_rows
 from domain.records import StudyState, TextKind
 
 type Rows = Sequence[Row[*tuple[Any, ...]]]
@@ -46,14 +47,14 @@ def take_snapshot(session: Session, folder: Path, study: Study) -> Snapshot:
     protocol, closed = protocol_of(study), study.state is StudyState.CLOSED
     return Snapshot(
         protocol=protocol,
-        study=_rows(session, select(Study.__table__).filter_by(id=study.id))[0],
+        study=all_rows(session, select(Study.__table__).filter_by(id=study.id))[0],
         headers=site_headers(folder) if closed else None,
-        participants=_rows(session, _participants(study)),
-        items=_rows(session, _items(study)),
-        texts=_rows(session, _texts(study)) if closed else (),
-        originals=dict(map(tuple, _rows(session, _originals(study)))) if closed and protocol.arms else {},
+        participants=all_rows(session, _participants(study)),
+        items=all_rows(session, _items(study)),
+        texts=all_rows(session, _texts(study)) if closed else (),
+        originals=dict(map(tuple, all_rows(session, _originals(study)))) if closed and protocol.arms else {},
         themes=_themes(session, study),
-        effort=_rows(session, _effort(study)),
+        effort=all_rows(session, _effort(study)),
     )
 
 
@@ -61,11 +62,7 @@ def read_responses(session: Session, study: Study) -> Responses:
     """In the session that took the snapshot, so that both show one moment."""
     study = in_state(session, study, *StudyState)
     labels = label_flow(session, study) if protocol_of(study).design is Design.LABELLING else {}
-    return Responses(_rows(session, _tasks(study)), last_words(session, study), labels)
-
-
-def _rows(session: Session, query: Select[*tuple[Any, ...]]) -> Rows:
-    return session.connection().execute(query).all()
+    return Responses(all_rows(session, _tasks(study)), last_words(session, study), labels)
 
 
 def _participants(study: Study) -> Select[*tuple[Any, ...]]:

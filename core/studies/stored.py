@@ -9,6 +9,7 @@ from core.studies.protocol import Protocol, Value, from_stored
 from core.studies.review.study import NAME as REVIEW
 from core.workspace import Workspace
 from db import Answer, Study, Submission, Task
+from db.rows import all_rows
 from domain.errors import CoxaError
 from domain.records import StudyState
 
@@ -58,6 +59,6 @@ def last_words(session: Session, study: Study, *where: ColumnElement[bool]) -> d
         .where(Submission.study_id == study.id, *where)
     )
     answers: dict[int, dict[str, Value]] = defaultdict(dict)
-    for task_id, question_id, number, text in session.connection().execute(given).all():
+    for task_id, question_id, number, text in all_rows(session, given):
         answers[task_id][keys[question_id]] = (text or "") if number is None else number
     return answers

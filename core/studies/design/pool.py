@@ -8,7 +8,7 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from sqlalchemy import Select, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from core.labels import best_label
@@ -24,6 +24,7 @@ from core.summaries.stored import newest_summaries, summarisable_reports
 from core.summaries.summary import composed_text
 from db import Case, Label, Patient, Prediction, StoredFilm, Text
 from db.queries import current_prediction_id
+from db.rows import all_rows
 from domain.findings import FractureType, Language
 from domain.records import LEARNT_FROM, TextKind
 from domain.summaries import COMPOSER, SUMMARY_SOURCES, Level
@@ -124,11 +125,11 @@ def _sources(protocol: Protocol) -> list[str]:
 def _candidates(session: Session, protocol: Protocol, headers: Headers) -> Iterator[Candidate]:
     findings, texts = _reference_findings(session), _texts(session, protocol, headers)
     films: dict[int, dict[int, str]] = defaultdict(dict)  # each case's digests, by film
-    for case_id, film_id, digest in _rows(
+    for case_id, film_id, digest in all_rows(
         session, select(StoredFilm.case_id, StoredFilm.id, StoredFilm.digest).order_by(StoredFilm.id)
     ):
         films[case_id][film_id] = digest
-    cases = _rows(
+    cases = all_rows(
         session,
         select(Case.id, Case.synthetic, Case.dataset, Case.patient_id, Patient.split)
         .outerjoin(Patient)
@@ -163,15 +164,11 @@ def _candidates(session: Session, protocol: Protocol, headers: Headers) -> Itera
         )
 
 
-def _rows(session: Session, query: Select[*tuple[Any, ...]]) -> Sequence[Any]:
-    """Past the ORM, which would handle each row once more."""
-    return session.connection().execute(query).all()
-
-
 def _reference_findings(session: Session) -> dict[int, FractureType]:
     """By case."""
     deciding = (Label.source, Label.text_id, Label.user_id, Label.study_id, Label.saw_model, Label.fracture)
-    labels = _rows(session, select(Label.case_id, *deciding).order_by(Label.case_id, Label.id))
+    query = select(Label.case_id, *deciding).order_by(Label.case_id, Label.id)
+    labels: Sequence[Any] = all_rows(session, query)  # with all that `best_label` reads of a label
     return {
         case_id: best.fracture
         for case_id, own in groupby(labels, itemgetter(0))
@@ -200,7 +197,7 @@ def _predictions(
             model,
             Source(author, version, language, body, formatting, headers) if body and is_shown else None,
         )
-        for id_, case_id, p_fracture, films_seen, model, author, version, language, body in _rows(
+        for id_, case_id, p_fracture, films_seen, model, author, version, language, body in all_rows(
             session, rows
         )
     }
@@ -223,7 +220,7 @@ def _texts(session: Session, protocol: Protocol, headers: Headers) -> dict[int, 
             writers = session.scalars(select(Text.writer).filter_by(kind=TextKind.OUTSIDE).distinct())
             spellings = [name for name in writers if bare(name) == bare(source)]
             query = query.where(Text.kind == TextKind.OUTSIDE, Text.writer.in_(spellings))
-        for case_id, text_writer, version, language, body in _rows(session, query):
+        for case_id, text_writer, version, language, body in all_rows(session, query):
             if body.strip():
                 texts[case_id][source] = Source(
                     text_writer, version, language, body, protocol.show.formatting, headers
