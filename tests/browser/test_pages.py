@@ -38,6 +38,16 @@ def expect_case(page, case):
     expect(page.get_by_role("heading", name=case["id"])).to_be_visible()
 
 
+def intercept(page, address):
+    """Each handler added to the returned list takes one request.
+
+    Call it before the page loads: a busy page can send a request past a route that has only just been set.
+    """
+    handlers = []
+    page.route(address, lambda route: handlers.pop(0)(route) if handlers else route.continue_())
+    return handlers
+
+
 def test_cases_are_rated_by_keyboard_and_nothing_typed_is_lost(page, server, workspace, cases):
     log_in(page, server, "clinician")
     page.get_by_role("link", name="Review", exact=True).click()
@@ -121,11 +131,12 @@ def test_the_address_and_the_log_follow_the_case_on_screen(page, server, workspa
 
 
 def test_a_case_that_cannot_be_opened_says_why(page, server, workspace, cases):
+    on_opening = intercept(page, "**/reviews/open")
     log_in(page, server, "clinician", "/review?case=<b>")
     expect(page.get_by_role("alert")).to_have_text("There is no such case.")
     page.goto(f"{server.url}/review")
     expect_case(page, cases[0])
-    page.route("**/reviews/open", lambda route: route.abort(), times=1)
+    on_opening.append(lambda route: route.abort())
     page.keyboard.type("444\n")
     expect(page.get_by_text("Saved, but no other case could be opened.")).to_be_visible()
     expect_case(page, cases[0])
@@ -138,10 +149,10 @@ def test_a_case_that_cannot_be_opened_says_why(page, server, workspace, cases):
 
 
 def test_a_save_that_ends_after_the_page_was_left_opens_no_unseen_case(page, server, workspace, cases):
+    held = []
+    intercept(page, "**/reviews/submit").append(held.append)
     log_in(page, server, "clinician", "/review")
     expect_case(page, cases[0])
-    held = []
-    page.route("**/reviews/submit", lambda route: held.append(route), times=1)
     with page.expect_request("**/reviews/submit"):
         page.keyboard.type("111\n")
     page.get_by_role("link", name="Worklist").click()
