@@ -16,8 +16,15 @@ from tests.support import dicom, noise, png, table
 KILLS = int(os.environ.get("COXA_TEST_KILLS", "6"))
 
 
+def in_small_batches(set_attribute):
+    set_attribute(film_import, "FILMS_A_BATCH", 3)
+    set_attribute(row_import, "ROWS_A_BATCH", 2)
+    set_attribute(files, "ABANDONED_SECONDS", -1)
+
+
 def import_until_killed(folder, paths, rows, steps):
     """A step is a statement, a commit, or a file that is written and not yet in its place."""
+    in_small_batches(setattr)
     workspace, taken = Workspace(folder), count(1)
 
     def step(*_):
@@ -31,9 +38,10 @@ def import_until_killed(folder, paths, rows, steps):
 
 
 def test_an_import_that_is_killed_anywhere_ends_in_the_same_cases(workspace, source, tmp_path, monkeypatch):
-    monkeypatch.setattr(film_import, "FILMS_A_BATCH", 3)
-    monkeypatch.setattr(row_import, "ROWS_A_BATCH", 2)
-    monkeypatch.setattr(files, "ABANDONED_SECONDS", -1)
+    in_small_batches(monkeypatch.setattr)
+    # A fork of this process could inherit a lock that another test's thread holds, and wait for ever.
+    processes = multiprocessing.get_context("forkserver")
+    processes.set_forkserver_preload([__name__])
     for number in range(8):
         study = number // 2
         header = {
@@ -65,7 +73,7 @@ def test_an_import_that_is_killed_anywhere_ends_in_the_same_cases(workspace, sou
         (killed := Workspace(folder)).engine.dispose()
         for _ in range(2):  # the second run is killed too
             arguments = (folder, paths, rows, chance.randint(1, 230))
-            process = multiprocessing.get_context("fork").Process(target=import_until_killed, args=arguments)
+            process = processes.Process(target=import_until_killed, args=arguments)
             process.start()
             process.join()
             assert process.exitcode in (0, -signal.SIGKILL)
