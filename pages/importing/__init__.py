@@ -14,7 +14,7 @@ from pages.importing.source import choose_source
 from pages.importing.table import choose_table
 from pages.widgets.activity import activity, start_job
 from pages.widgets.markup import markup, showing_refusals
-from pages.widgets.uploads import for_a_job, staged
+from pages.widgets.uploads import AFTER_UPLOADS, for_a_job, staged
 
 KINDS = (jobs.JobKind.IMPORT, jobs.JobKind.SCREEN, jobs.JobKind.PREDICT)
 
@@ -26,7 +26,7 @@ def render(person: Person) -> None:
     with choices:
         choose_source(form)
         choose_table(form)
-        with st.container(horizontal=True):
+        with st.container(horizontal=True, key=AFTER_UPLOADS):
             wants_import = st.button("Import and predict", type="primary")
             wants_preview = st.button("Preview")
         with showing_refusals("import_refused"):

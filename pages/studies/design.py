@@ -12,6 +12,7 @@ from pages.session import go_to
 from pages.studies.protocol_form import ProtocolForm
 from pages.studies.uploads import TEXTS_HELP, import_uploaded_texts, tell_what_was_imported
 from pages.widgets.markup import markup, notice, showing_refusals
+from pages.widgets.uploads import AFTER_UPLOADS
 
 
 def render(study: Study) -> None:
@@ -57,7 +58,7 @@ def render_frozen(study: Study) -> None:
 
 
 def _actions(study: Study, *, can_open: bool) -> None:
-    workspace, buttons = open_workspace(), st.container(horizontal=True)
+    workspace, buttons = open_workspace(), st.container(horizontal=True, key=AFTER_UPLOADS)
     with st.container(), showing_refusals("not_opened"):
         with buttons.popover("Open the study", type="primary", disabled=not can_open):
             st.write("Its questions, texts and sample can no longer be changed after this.")

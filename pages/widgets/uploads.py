@@ -10,6 +10,8 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from core.jobs import stage_uploads
 from core.workspace import open_workspace
 
+AFTER_UPLOADS = "after_uploads"  # the key of buttons that app.css hides until every upload has arrived
+
 
 def for_a_job(upload: UploadedFile) -> Path:
     """The job removes it when it ends."""

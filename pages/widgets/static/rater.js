@@ -52,13 +52,18 @@ async function sendDraft() {
   if (!(await send("draft", undefined, edited))?.ok) unsent ||= edited;
 }
 
+function setBusy(waiting) {
+  busy = waiting;
+  form.querySelector(".primary")?.setAttribute("aria-disabled", waiting);
+}
+
 async function leaveBy(action, ticket) {
   if (busy) return;
   if (action === "back" && unsent) sendDraft();
-  busy = true;
+  setBusy(true);
   const response = await send(action, ticket);
   const reply = await response?.text().catch(() => null);
-  busy = false;
+  setBusy(false);
   if (!reply) return complain(`${notSaved} ${unreachable}`);
   if (!response.ok && response.status !== 422) return complain(`${notSaved} ${response.status < 500 ? reply : unreachable}`);
   const { html, go, message, key } = JSON.parse(reply);

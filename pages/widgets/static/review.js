@@ -13,6 +13,11 @@ function connectPanel(root, shown, open, afterSaving) {
   let settledAt = afterSaving ? Date.now() + SETTLING_MS : 0;
 
   const say = (text, tone = "") => Object.assign(status, { textContent: text, className: tone });
+  const showWaiting = () => (form.querySelector(".primary").ariaDisabled = Boolean(saving || leaving));
+  const freeze = (frozen) => {
+    leaving = frozen;
+    showWaiting();
+  };
   const pointAt = (index) => {
     current = Math.max(0, Math.min(index, scales.length));
     scales.forEach((scale, position) => scale.classList.toggle("current", position === current));
@@ -55,6 +60,7 @@ function connectPanel(root, shown, open, afterSaving) {
     event.preventDefault();
     if (saving || leaving || Date.now() < settledAt) return;
     saving = true;
+    showWaiting();
     if (await send("submit")) {
       say("Saved", "done");
       open({ after: shown.case });
@@ -62,6 +68,7 @@ function connectPanel(root, shown, open, afterSaving) {
       pointAtUnanswered();
     }
     saving = false;
+    showWaiting();
   };
   for (const button of root.querySelectorAll("[data-case]")) {
     button.onclick = () => open({ case: button.dataset.case });
@@ -113,5 +120,5 @@ function connectPanel(root, shown, open, afterSaving) {
     const mark = report.querySelector("mark");
     if (mark) report.scrollTop = mark.offsetTop - report.offsetTop - report.clientHeight / 2;
   }
-  return { code: shown.case, say, flushDraft, freeze: (frozen) => (leaving = frozen), close: () => listeners.abort() };
+  return { code: shown.case, say, flushDraft, freeze, close: () => listeners.abort() };
 }
