@@ -105,6 +105,23 @@ def log_in(page, server, name, path="/"):
     page.get_by_role("button", name="Log out").wait_for()
 
 
+def upload(page, which, *paths):
+    """First see the last step's effect: Streamlit loses a file that is chosen just as a run starts."""
+    page.locator("input[type=file]").nth(which).set_input_files(paths)
+    for path in paths:
+        page.get_by_role("button", name=f"Remove {path.name}").wait_for()
+
+
+def intercept(page, address):
+    """Each handler added to the returned list takes one request.
+
+    Call it before the page loads: a busy page can send a request past a route that has only just been set.
+    """
+    handlers = []
+    page.route(address, lambda route: handlers.pop(0)(route) if handlers else route.continue_())
+    return handlers
+
+
 def settle(page, act):
     """Returns the seconds from a click in `act` until Streamlit has run, and its last change is painted."""
     page.evaluate(_WATCH)

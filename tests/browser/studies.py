@@ -7,7 +7,7 @@ import zipfile
 from playwright.sync_api import expect
 
 from core.studies.protocol import PRESETS
-from tests.serving import log_in
+from tests.serving import log_in, upload
 
 PHONE = {"width": 360, "height": 640}
 
@@ -17,8 +17,7 @@ def create(page, server, preset, *, texts=None):
     page.get_by_role("combobox", name="Start from").click()
     page.get_by_role("option", name=PRESETS[preset]).click()
     if texts:
-        page.locator("input[type=file]").first.set_input_files(texts)
-        page.get_by_role("button", name=f"Remove {texts.name}").wait_for()
+        upload(page, 0, texts)
     page.get_by_role("button", name="Create a draft").click()
     page.get_by_text("As a rater sees it").wait_for()
 

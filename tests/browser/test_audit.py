@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 from core.prediction.choice import activate
 from core.prediction.stored_cases import predict_cases
 from tests.audit.support import with_a_scanner_model
-from tests.serving import log_in
+from tests.serving import log_in, upload
 from tests.support import table
 
 AUDITING_MS = 240_000
@@ -41,9 +41,8 @@ def test_an_outside_table(page, server, source):
     log_in(page, server, "researcher", "/models")
     page.get_by_text("Confounder audit", exact=True).click()
     page.get_by_text("Or an outside model's scores").click()
-    page.locator("input[type=file]").set_input_files(table(source / "theirs.csv", ["y", "p", "sex"], *rows))
+    upload(page, 0, table(source / "theirs.csv", ["y", "p", "sex"], *rows))
     page.get_by_label("Column with the truth").fill("y")
     page.get_by_label("Columns with scores").fill("p")
-    expect(page.get_by_text("theirs.csv")).to_be_visible()
     page.get_by_role("button", name="Audit", exact=True).click()
     expect(page.get_by_text("AUC of p", exact=True)).to_be_visible(timeout=AUDITING_MS)

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.checking.support import stroke_table
-from tests.serving import log_in
+from tests.serving import log_in, upload
 from tests.studies.support import fill
 from tests.support import stored_bytes
 
@@ -37,8 +37,7 @@ def test_training_a_check_and_using_it(page, server, source):
     page.get_by_role("button", name="Start").click()
     expect(page.get_by_text("Name the score")).to_be_in_viewport()
     page.get_by_label("Score", exact=True).fill("ASPECTS")
-    with page.expect_response("**/upload_file/**"):
-        page.locator("input[type=file]").first.set_input_files(stroke_table(source / "stroke.csv"))
+    upload(page, 0, stroke_table(source / "stroke.csv"))
     page.get_by_text("More settings").click()
     page.get_by_text("svm", exact=True).click()
     page.get_by_role("button", name="Start").click()

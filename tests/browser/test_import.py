@@ -7,14 +7,8 @@ from core.case_list import list_cases
 from domain.intake import PACS_URL
 from tests.intake.stand_in_pacs import StandIn
 from tests.intake.support import answering, summary, zipped
-from tests.serving import log_in, serving
+from tests.serving import intercept, log_in, serving, upload
 from tests.support import dicom, noise, stored_bytes, table
-
-
-def upload(page, which, path):
-    with page.expect_response("**/upload_file/**"):
-        page.locator("input[type=file]").nth(which).set_input_files(path)
-    expect(page.get_by_text(path.name, exact=True)).to_be_visible()
 
 
 def choose(page, column, meaning):
@@ -37,8 +31,10 @@ def test_an_archive_and_a_table_are_mapped_previewed_and_imported(
     expect(page.get_by_role("alert")).to_contain_text("There is no file or folder")
     folder.fill("")
     folder.press("Enter")
-    upload(page, 0, zipped(source / "films", source / "export.zip"))
+    expect(page.get_by_role("alert")).to_have_count(0)
     upload(page, 1, rows)
+    expect(page.get_by_text("Columns", exact=True)).to_be_visible()
+    upload(page, 0, zipped(source / "films", source / "export.zip"))
     page.get_by_role("button", name="Import and predict").click()
     expect(page.get_by_role("alert")).to_contain_text("no column that says which case")
     choose(page, "ordre", "Accession number")
@@ -69,6 +65,23 @@ def test_an_archive_and_a_table_are_mapped_previewed_and_imported(
     page.get_by_role("button", name="Log out").click()
     log_in(page, server, "clinician")
     assert page.request.get(server.url + address).status == 403
+
+
+def test_an_import_waits_for_a_slow_upload(page, server, workspace, source, accepting_noise):
+    held, on_upload = [], intercept(page, "**/upload_file/**")
+    log_in(page, server, "researcher", "/import")
+    upload(page, 1, table(source / "t.csv", ["accession", "report"], ["A1", "No fracture."]))
+    expect(page.get_by_text("Columns", exact=True)).to_be_visible()
+    on_upload.append(held.append)
+    with page.expect_request("**/upload_file/**"):
+        page.locator("input[type=file]").first.set_input_files(
+            dicom(source / "film.dcm", noise(1), AccessionNumber="A1")
+        )
+    expect(start := page.get_by_role("button", name="Import and predict")).to_be_hidden()
+    held[0].continue_()
+    start.click()
+    expect(page.get_by_text("Added 1 case and 1 film.")).to_be_visible(timeout=120_000)
+    assert summary(workspace) == [("No fracture.", 1)]
 
 
 @pytest.fixture

@@ -20,9 +20,12 @@ COMMENT = "Typed while nothing could be saved."
 
 
 @contextmanager
-def server_gone(server, workspace, servers):
+def server_gone(server, workspace, servers, page):
     server.process.kill()
     server.process.wait()
+    connection_lost = page.get_by_role("dialog")  # Streamlit's, which covers the form
+    connection_lost.get_by_role("button", name="Close").click()
+    expect(connection_lost).to_have_count(0)
     yield "The server cannot be reached"
     servers.enter_context(serving(workspace.folder, port=server.port))
 
@@ -31,6 +34,13 @@ def server_gone(server, workspace, servers):
 def disk_full(server, *_):
     with contextmanager(no_room)(server):
         yield "The workspace cannot be written to"
+
+
+def send(page, button, address):
+    """Returns once the request has ended, however it did."""
+    with page.expect_request(address):
+        page.get_by_role("button", name=button, exact=True).click()
+    expect(page.get_by_role("button", name="Save and next")).to_be_enabled()
 
 
 @pytest.mark.parametrize("fault", [disk_full, server_gone])
@@ -44,20 +54,18 @@ def test_on_a_raters_page_and_on_the_review_page(page, new_page, workspace, sour
         page.locator(".pane[data-ready]").wait_for()
         case = page.locator(".panel h1").inner_text()
 
-        with fault(server, workspace, servers) as cause:
+        with fault(server, workspace, servers, page) as cause:
             for question in phone.get_by_role("group").all():
                 question.get_by_role("radio").first.check()
             page.keyboard.type("654")
             for each in (phone, page):
                 each.get_by_role("textbox").fill(COMMENT)
                 for _ in range(2):
-                    with each.expect_request("**/submit"):
-                        each.get_by_role("button", name="Save and next").click()
+                    send(each, "Save and next", "**/submit")
                     expect(
                         each.get_by_text(STILL_HERE if each is phone else f"Not saved. {cause}")
                     ).to_be_in_viewport()
-            with page.expect_request("**/draft"):  # which must be safe before the case is left
-                page.get_by_role("button", name="Next", exact=True).click()
+            send(page, "Next", "**/draft")  # which must be safe before the case is left
             for each in (phone, page):
                 expect(each.get_by_role("textbox")).to_have_value(COMMENT)
                 expect(each.locator("input:checked")).to_have_count(3)

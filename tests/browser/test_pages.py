@@ -7,11 +7,13 @@ from core.access import log
 from core.access.accounts import change_user
 from core.case_list import list_cases
 from core.demo.setup import prepare_demo
+from core.intake.deleting import delete_case
 from core.studies.review.ratings import ratings_sheet
 from domain.findings import Language
 from domain.people import Deed
-from tests.serving import log_in
+from tests.serving import intercept, log_in, upload
 from tests.snapshot import Snapshot
+from tests.studies.support import fill
 from tests.support import PASSWORD, dicom, noise, stored_bytes, table
 
 ORANGE_PIXELS = """canvas => {
@@ -36,16 +38,6 @@ def cases(workspace, _demo):
 
 def expect_case(page, case):
     expect(page.get_by_role("heading", name=case["id"])).to_be_visible()
-
-
-def intercept(page, address):
-    """Each handler added to the returned list takes one request.
-
-    Call it before the page loads: a busy page can send a request past a route that has only just been set.
-    """
-    handlers = []
-    page.route(address, lambda route: handlers.pop(0)(route) if handlers else route.continue_())
-    return handlers
 
 
 def test_cases_are_rated_by_keyboard_and_nothing_typed_is_lost(page, server, workspace, cases):
@@ -148,6 +140,19 @@ def test_a_case_that_cannot_be_opened_says_why(page, server, workspace, cases):
     expect(page.get_by_role("button", name="Log in")).to_be_visible()
 
 
+def test_a_case_that_is_deleted_meanwhile_can_be_left(page, server, workspace, source):
+    fill(workspace, source, 2)
+    cases = sorted(list_cases(workspace), key=lambda case: case["id"])
+    log_in(page, server, "clinician", "/review")
+    expect_case(page, cases[0])
+    delete_case(workspace, cases[0]["id"])
+    page.keyboard.type("444\n")
+    expect(page.get_by_text("Not saved. There is no such case.")).to_be_visible()
+    page.keyboard.press("n")
+    expect_case(page, cases[1])
+    assert ratings_sheet(workspace).rows == []
+
+
 def test_a_save_that_ends_after_the_page_was_left_opens_no_unseen_case(page, server, workspace, cases):
     held = []
     intercept(page, "**/reviews/submit").append(held.append)
@@ -155,6 +160,7 @@ def test_a_save_that_ends_after_the_page_was_left_opens_no_unseen_case(page, ser
     expect_case(page, cases[0])
     with page.expect_request("**/reviews/submit"):
         page.keyboard.type("111\n")
+    expect(page.get_by_role("button", name="Save and next")).to_be_disabled()
     page.get_by_role("link", name="Worklist").click()
     page.get_by_text(cases[2]["id"]).click()
     expect_case(page, cases[2])
@@ -232,13 +238,9 @@ def test_an_upload_is_imported_and_goes_to_the_starter(page, server, workspace, 
     film = dicom(source / "CANARY.dcm", noise(1), AccessionNumber="A1", PatientName="CANARY^Anna")
     (source / "*notes*.txt").write_text("not a film")
     log_in(page, server, "researcher", "/import")
-    uploads = page.locator("input[type=file]")
-    with page.expect_response("**/upload_file/**"):
-        uploads.last.set_input_files(
-            table(source / "t.csv", ["accession", "report"], ["A1", "Geen fractuur."])
-        )
-    uploads.first.set_input_files([film, source / "*notes*.txt"])
-    expect(page.get_by_text("CANARY.dcm")).to_be_visible()
+    upload(page, 1, table(source / "t.csv", ["accession", "report"], ["A1", "Geen fractuur."]))
+    expect(page.get_by_text("Columns", exact=True)).to_be_visible()
+    upload(page, 0, film, source / "*notes*.txt")
     page.get_by_role("button", name="Import and predict").click()
     expect(page.get_by_text("Predicted 1 case.")).to_be_visible(timeout=300_000)
     expect(page.get_by_text("*notes*.txt: it is not an image")).to_be_visible()

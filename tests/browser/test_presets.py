@@ -20,7 +20,7 @@ from tests.browser.studies import (
     section,
     take_part,
 )
-from tests.serving import log_in
+from tests.serving import log_in, upload
 from tests.studies.support import SYSTEM, fill
 
 SAMPLE = "Sample and analysis"
@@ -139,8 +139,7 @@ def test_a_protocol_file_a_mistake_and_the_planner(page, server, source):
     (source / "p.toml").write_text('preset = "reader-study"\nname = "<b>*mine*</b>"\nsampling.size = 20')
     log_in(page, server, "researcher", "/studies")
     page.get_by_text("Or start from a protocol file").click()
-    page.locator("input[type=file]").last.set_input_files(source / "p.toml")
-    page.get_by_role("button", name="Remove p.toml").wait_for()
+    upload(page, 1, source / "p.toml")
     page.get_by_role("button", name="Create a draft").click()
     expect(page.get_by_role("heading", name="<b>*mine*</b>")).to_be_visible()
     page.get_by_role("tab", name="Questions").click()

@@ -137,7 +137,7 @@ def test_a_link_opens_nothing_but_its_own_pages(page, server, workspace):
 
 
 def test_by_keyboard_alone_in_dutch(new_page, server, workspace):
-    (page := new_page()).clock.install()
+    (page := new_page()).clock.pause_at(0)  # so that a double Enter is quick on any machine
 
     def press(keys):
         page.clock.fast_forward(600)  # as a person would look before pressing Enter
