@@ -17,7 +17,8 @@ from tests.serving import LAPTOP, chromium, serving
 from tests.snapshot import Snapshot
 from tests.support import PASSWORD
 
-expect.set_options(timeout=20_000)
+PATIENCE_MS = 90_000  # only to end a hang: on a crowded machine, a first chart can take half a minute
+expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture(scope="module")
@@ -39,6 +40,7 @@ def _watched():
     faults = []
 
     def watch(page):
+        page.set_default_timeout(PATIENCE_MS)
         page.on("pageerror", faults.append)
         page.on(
             "console",

@@ -37,7 +37,7 @@ def test_screen_add_a_mask_and_delete_a_case(workspace, source, server, page):
     page.get_by_role("link", name="Worklist").click()
     expect(page.get_by_text("Not yet screened")).to_have_count(3)
     page.get_by_role("button", name="Screen 3 new cases").click()
-    expect(page.get_by_text("Screened 3 films, and masked text on 3.")).to_be_visible(timeout=60_000)
+    expect(page.get_by_text("Screened 3 films, and masked text on 3.")).to_be_visible()
     expect(page.get_by_text("Film 1 of 3, 1 mask")).to_be_visible()
     assert (has_ink(stored_values(workspace)[NAME]), has_ink(stored_values(workspace)[MARKER])) == (
         False,

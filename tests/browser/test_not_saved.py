@@ -71,9 +71,7 @@ def test_on_a_raters_page_and_on_the_review_page(page, new_page, workspace, sour
                 expect(each.locator("input:checked")).to_have_count(3)
             assert (load_record(workspace, study).ratings, ratings_sheet(workspace).rows) == ([], [])
 
-        expect(page.get_by_test_id("stApp")).to_have_attribute(
-            "data-test-connection-state", "CONNECTED", timeout=90_000
-        )
+        expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-connection-state", "CONNECTED")
         for each in (phone, page):
             each.get_by_role("button", name="Save and next").click()
         expect(phone.locator(".count")).to_contain_text("2 of")

@@ -59,7 +59,7 @@ def test_asking_a_teacher_and_reviewing_its_targets(page, server, workspace, sou
     log_in(page, server, "researcher", "/models")
     page.get_by_role("radio", name="Summarisers").click()
     page.get_by_role("button", name="Only ask the teacher").click()
-    expect(page.get_by_text("Review them on the Summaries page")).to_be_visible(timeout=90_000)
+    expect(page.get_by_text("Review them on the Summaries page")).to_be_visible()
     page.goto(f"{server.url}/summaries")
     page.get_by_role("button", name="Keep").click()
     expect(page.get_by_text("Kept: 1")).to_be_visible()
