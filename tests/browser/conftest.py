@@ -17,7 +17,7 @@ from tests.serving import LAPTOP, chromium, serving
 from tests.snapshot import Snapshot
 from tests.support import PASSWORD
 
-PATIENCE_MS = 90_000  # only to end a hang: on a crowded machine, a first chart can take half a minute
+PATIENCE_MS = 90_000  # only to end a hang: a crowded machine takes many times as long over a step
 expect.set_options(timeout=PATIENCE_MS)
 
 

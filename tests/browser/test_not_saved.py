@@ -24,6 +24,8 @@ def server_gone(server, workspace, servers, page):
     server.process.kill()
     server.process.wait()
     connection_lost = page.get_by_role("dialog")  # Streamlit's, which covers the form
+    expect(connection_lost).to_match_aria_snapshot("- text: /Coxa's server cannot be reached/")
+    expect(connection_lost.get_by_text("streamlit run")).to_be_hidden()
     connection_lost.get_by_role("button", name="Close").click()
     expect(connection_lost).to_have_count(0)
     yield "The server cannot be reached"
