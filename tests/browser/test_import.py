@@ -2,9 +2,13 @@ import csv
 
 import pytest
 from playwright.sync_api import expect
+from sqlalchemy import select
 
+from core import jobs
 from core.case_list import list_cases
+from db import Job
 from domain.intake import PACS_URL
+from pages.widgets.activity import REFRESH_SECONDS
 from tests.intake.stand_in_pacs import StandIn
 from tests.intake.support import answering, summary, zipped
 from tests.serving import intercept, log_in, serving, upload
@@ -82,6 +86,18 @@ def test_an_import_waits_for_a_slow_upload(page, server, workspace, source, acce
     start.click()
     expect(page.get_by_text("Added 1 case and 1 film.")).to_be_visible(timeout=120_000)
     assert summary(workspace) == [("No fracture.", 1)]
+
+
+def test_a_slow_click_survives_a_refresh_of_the_jobs(page, server, workspace):
+    jobs.enqueue(workspace, jobs.PredictRequest())  # no worker is started, so it waits
+    log_in(page, server, "researcher", "/import")
+    page.get_by_role("button", name="Cancel").hover()
+    page.mouse.down()
+    with workspace.write() as session:
+        session.scalar(select(Job)).result = {"summary": "Something new."}
+    page.wait_for_timeout(3000 * REFRESH_SECONDS)
+    page.mouse.up()
+    expect(page.get_by_text("cancelled", exact=True)).to_be_visible()
 
 
 @pytest.fixture

@@ -39,7 +39,7 @@ function connectPanel(root, shown, open, afterSaving) {
       const response = await fetch(`/reviews/${kind}`, request).catch(() => null);
       form.querySelector("a").hidden = response?.status !== 401;
       if (response?.ok) return true;
-      say(`Not saved. ${response ? await response.text() : UNREACHABLE}`, "suspect");
+      say(`Not saved. ${(await response?.text().catch(() => null)) ?? UNREACHABLE}`, "suspect");
       unsent = true;
       return false;
     });
