@@ -14,11 +14,12 @@ from playwright.sync_api import sync_playwright
 from tests.support import PASSWORD, command, program
 
 LAPTOP = {"width": 1366, "height": 657}  # what a browser leaves of a 1366 x 768 screen
+PATIENCE_MS = 90_000  # only to end a hang: a crowded machine takes many times as long over a step
 NO_OTHER_HOST = (
     "--host-resolver-rules=MAP coxa.localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, "
     "EXCLUDE 127.0.0.1"
 )
-_WATCH = """() => { window.settled = new Promise((done) => {
+_WATCH = """(patience) => { window.settled = new Promise((done) => {
     const app = document.querySelector("[data-testid=stApp]");
     let start, last, timer;
     const watcher = new MutationObserver(() => {
@@ -33,7 +34,7 @@ _WATCH = """() => { window.settled = new Promise((done) => {
         start = performance.now();
         watcher.observe(app, { subtree: true, childList: true, attributeFilter: ["data-test-script-state"] });
     }, { capture: true, once: true });
-    setTimeout(done, 60000);
+    setTimeout(done, patience);
 }); }"""
 
 
@@ -112,6 +113,13 @@ def upload(page, which, *paths):
         page.get_by_role("button", name=f"Remove {path.name}").wait_for()
 
 
+def expect_draft(page, words):
+    """An earlier draft, without these words, may still be under way."""
+    return page.expect_response(
+        lambda reply: reply.url.endswith("/draft") and words in reply.request.post_data
+    )
+
+
 def intercept(page, address):
     """Each handler added to the returned list takes one request.
 
@@ -124,7 +132,7 @@ def intercept(page, address):
 
 def settle(page, act):
     """Returns the seconds from a click in `act` until Streamlit has run, and its last change is painted."""
-    page.evaluate(_WATCH)
+    page.evaluate(_WATCH, PATIENCE_MS)
     act()
     return page.evaluate("settled") / 1000
 

@@ -13,11 +13,10 @@ from core.studies.review.study import review_study
 from core.workspace import KEY, open_workspace
 from domain.people import Role
 from tests.privacy.support import take_films_as_screened
-from tests.serving import LAPTOP, chromium, serving
+from tests.serving import LAPTOP, PATIENCE_MS, chromium, serving
 from tests.snapshot import Snapshot
 from tests.support import PASSWORD
 
-PATIENCE_MS = 90_000  # only to end a hang: a crowded machine takes many times as long over a step
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -40,7 +39,7 @@ def _watched():
     faults = []
 
     def watch(page):
-        page.set_default_timeout(PATIENCE_MS)
+        page.context.set_default_timeout(PATIENCE_MS)
         page.on("pageerror", faults.append)
         page.on(
             "console",

@@ -11,7 +11,7 @@ from core.intake.deleting import delete_case
 from core.studies.review.ratings import ratings_sheet
 from domain.findings import Language
 from domain.people import Deed
-from tests.serving import intercept, log_in, upload
+from tests.serving import expect_draft, intercept, log_in, upload
 from tests.snapshot import Snapshot
 from tests.studies.support import fill
 from tests.support import PASSWORD, dicom, noise, stored_bytes, table
@@ -47,7 +47,7 @@ def test_cases_are_rated_by_keyboard_and_nothing_typed_is_lost(page, server, wor
     expect(page.get_by_label("Generated report", exact=True)).to_contain_text("Conclusie:")
     page.keyboard.type("45\n")
     expect(page.get_by_text('Not saved. Rate "Its language suits a medical report"')).to_be_visible()
-    with page.expect_response("**/reviews/draft"):
+    with expect_draft(page, "half a thought"):
         page.keyboard.type("c half a thought")
     page.reload()
     expect(page.get_by_label("Comment")).to_have_value(" half a thought")
@@ -79,7 +79,7 @@ def test_a_case_is_rated_by_mouse_and_found_again_with_back(page, server, worksp
 
     page.go_back()
     expect_case(page, cases[0])
-    with page.expect_response("**/reviews/draft"):
+    with expect_draft(page, "second thoughts"):
         page.get_by_label("Comment").fill("second thoughts")
     page.reload()
     page.get_by_role("button", name="Discard draft").click()
@@ -207,7 +207,7 @@ def test_the_generated_report_is_corrected_and_the_correction_survives(page, ser
     editor = page.get_by_label("Corrected report")
     page.keyboard.type("765g")
     expect(editor).to_have_value(re.compile("^Bevindingen:"))
-    with page.expect_response("**/reviews/draft"):
+    with expect_draft(page, "Geen <b>fractuur"):
         editor.fill("Geen <b>fractuur</b>.")
     page.reload()
     page.get_by_role("button", name="Corrected").click()

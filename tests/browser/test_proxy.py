@@ -5,7 +5,7 @@ import subprocess
 from playwright.sync_api import expect
 
 from core.intake import run_import
-from tests.serving import LAPTOP, free_port, running, serving
+from tests.serving import LAPTOP, PATIENCE_MS, free_port, running, serving
 from tests.support import PASSWORD, ROOT, png, program
 
 NAME = "coxa.localhost"  # which a browser takes for this machine
@@ -35,6 +35,7 @@ def test_working_behind_tls(browser, workspace, source, tmp_path):
             running(nginx, port, tmp_path / "nginx.log"),
             browser.new_context(viewport=LAPTOP, ignore_https_errors=True) as context,
         ):
+            context.set_default_timeout(PATIENCE_MS)
             page = context.new_page()
             page.goto(f"{url}/review")
             page.get_by_label("User name").fill("researcher")

@@ -13,7 +13,7 @@ from core.studies.loading import load_record
 from core.studies.running import links
 from db import Case
 from tests.browser.studies import PHONE, begin, by_mouse, moves_on, take_part, ticket
-from tests.serving import log_in
+from tests.serving import expect_draft, log_in
 from tests.studies.support import SYSTEM, Rater, fill, opened
 from tests.support import table
 
@@ -137,7 +137,8 @@ def test_a_link_opens_nothing_but_its_own_pages(page, server, workspace):
 
 
 def test_by_keyboard_alone_in_dutch(new_page, server, workspace):
-    (page := new_page()).clock.pause_at(0)  # so that a double Enter is quick on any machine
+    (page := new_page()).clock.install(time=0)
+    page.clock.pause_at(3600)  # so that a double Enter is quick on any machine
 
     def press(keys):
         page.clock.fast_forward(600)  # as a person would look before pressing Enter
@@ -201,10 +202,10 @@ def test_a_draft_survives_the_instructions_a_refresh_and_another_device(
     begin(page, link := link_to(server, workspace, study))
     assert page.locator(".passage p").last.inner_text() == AWKWARD
     page.get_by_role("radio").nth(4).check()
-    page.get_by_role("textbox").fill(AWKWARD)
-    page.get_by_role("button", name="Instructions").click()
-    expect(page.get_by_text("as if you had to treat this patient")).to_be_visible()
-    with page.expect_response("**/draft"):
+    with expect_draft(page, "#NOF"):
+        page.get_by_role("textbox").fill(AWKWARD)
+        page.get_by_role("button", name="Instructions").click()
+        expect(page.get_by_text("as if you had to treat this patient")).to_be_visible()
         page.keyboard.press("Escape")
     page.reload()
     expect(page.get_by_role("textbox")).to_have_value(AWKWARD)
