@@ -8,12 +8,13 @@ from core.access.accounts import change_user
 from core.case_list import list_cases
 from core.demo.setup import prepare_demo
 from core.intake.deleting import delete_case
+from core.studies.loading import load_record
 from core.studies.review.ratings import ratings_sheet
 from domain.findings import Language
 from domain.people import Deed
 from tests.serving import expect_draft, intercept, log_in, upload
 from tests.snapshot import Snapshot
-from tests.studies.support import fill
+from tests.studies.support import Rater, fill, opened
 from tests.support import PASSWORD, dicom, noise, stored_bytes, table
 
 ORANGE_PIXELS = """canvas => {
@@ -153,6 +154,21 @@ def test_a_case_that_is_deleted_meanwhile_can_be_left(page, server, workspace, s
     assert ratings_sheet(workspace).rows == []
 
 
+def test_a_case_that_is_hidden_meanwhile_can_be_left(page, server, workspace, source):
+    fill(workspace, source, 2)
+    cases = sorted(list_cases(workspace), key=lambda case: case["id"])
+    study = opened(workspace, "labelling", sampling={"size": 1, "method": "random"})
+    hidden, other = cases if load_record(workspace, study).items[0].case == cases[0]["id"] else cases[::-1]
+    log_in(page, server, "clinician", f"/review?case={hidden['id']}")
+    expect_case(page, hidden)
+    Rater(workspace, study, "clinician")
+    page.keyboard.type("444\n")
+    expect(page.get_by_text("Not saved. This is hidden")).to_be_visible()
+    page.keyboard.press("n" if hidden is cases[0] else "p")
+    expect_case(page, other)
+    assert ratings_sheet(workspace).rows == []
+
+
 def test_a_save_that_ends_after_the_page_was_left_opens_no_unseen_case(page, server, workspace, cases):
     held = []
     intercept(page, "**/reviews/submit").append(held.append)
@@ -164,15 +180,13 @@ def test_a_save_that_ends_after_the_page_was_left_opens_no_unseen_case(page, ser
     page.get_by_role("link", name="Worklist").click()
     page.get_by_text(cases[2]["id"]).click()
     expect_case(page, cases[2])
-    opened = []
-    page.on(
-        "request", lambda request: request.url.endswith("/open") and opened.append(request.post_data_json)
-    )
+    asked = []
+    page.on("request", lambda request: request.url.endswith("/open") and asked.append(request.post_data_json))
     with page.expect_request_finished(lambda request: request.url.endswith("/submit")):
         held[0].continue_()
     page.keyboard.type("333\n")
     expect_case(page, cases[1])
-    assert [each["after"] for each in opened] == [cases[2]["id"]]
+    assert [each["after"] for each in asked] == [cases[2]["id"]]
     assert {row[0]: row[5] for row in ratings_sheet(workspace).rows} == {cases[0]["id"]: 1, cases[2]["id"]: 3}
 
 

@@ -12,7 +12,7 @@ from core.studies.design.approval import list_items
 from core.studies.lifecycle import close_study
 from core.studies.loading import load_record
 from core.studies.review.ratings import ratings_sheet
-from core.studies.review.reviews import film_digest, open_review, save_draft, submit_review
+from core.studies.review.reviews import film_digest, open_review, submit_review
 from core.studies.review.worklist import Filter, Worklist
 from core.studies.running import links, taking
 from core.studies.running.blinding import require_insight
@@ -196,10 +196,8 @@ def test_a_blinded_studys_cases_are_hidden_from_its_rater_everywhere_until_they_
     ):
         with pytest.raises(NotAllowedError, match="blinded study"):
             attempt()
-    save_draft(workspace, researcher, shown, {"comment": "typed as it was hidden"})
     rater.work()
     assert visible(researcher) == (24, 24, 1, True, 1)
-    assert open_review(workspace, researcher, case.code).fields["comment"] == "typed as it was hidden"
 
     unnamed = Rater(workspace, study)
     unnamed.look(viewer=clinician)

@@ -108,15 +108,13 @@ def film_digest(workspace: Workspace, person: Person, film_id: int) -> str | Non
 
 
 def save_draft(workspace: Workspace, person: Person, shown: Shown, fields: Mapping[str, str] | None) -> None:
-    """Without fields, the draft is discarded.
-
-    The page leaves a case only once its draft is taken, so one hidden or deleted meanwhile is not refused.
-    """
+    """Without fields, the draft is discarded."""
     study = review_study(workspace)
     with workspace.write() as session:
         case, _ = _on_screen(session, person, shown)
-        if case is None:
+        if case is None:  # deleted meanwhile; a refusal would keep the page from leaving it
             return
+        require_visible(session, person, [case.id])
         own = {"case_id": case.id, "user_id": person.id, "study_id": study.id}
         session.execute(delete(Draft).filter_by(**own))
         if fields is not None:

@@ -41,7 +41,7 @@ function connectPanel(root, shown, open, afterSaving) {
       if (response?.ok) return true;
       say(`Not saved. ${(await response?.text().catch(() => null)) ?? UNREACHABLE}`, "suspect");
       unsent = true;
-      return false;
+      return kind === "draft" && response?.status === 403; // a case that is now hidden must not hold the page
     });
     return sent;
   }
