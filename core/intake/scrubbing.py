@@ -18,6 +18,7 @@ NAME_WORD = re.compile(r"[^\W\d_]{2,}")
 TOKEN = re.compile(r"\w+(?:[-./]\w+)*")
 DIGIT = re.compile(r"\d")
 MIN_ID, MAX_ID = 5, 80  # a shorter id could just as well be a measurement
+MAX_PASSES = 3
 ID_KINDS = (
     IdentifierKind.ACCESSION.name,
     IdentifierKind.CASE_ID.name,
@@ -70,13 +71,23 @@ def scrub_stored_reports(case: Case, pseudonyms: Pseudonyms) -> None:
 
 
 def scrub(report: str, case: Case, pseudonyms: Pseudonyms) -> str:
+    """Taking one thing out may lay another bare, so a report that has changed is gone over again."""
+    report, known = _plain(report), _Known(case, pseudonyms)
+    for _ in range(MAX_PASSES):
+        before, report = report, _scrub_once(report, known)
+        if report == before:
+            break
+    return report
+
+
+def _scrub_once(report: str, known: _Known) -> str:
     """Patterns go first, so that the outcome is the same whether film or report came in first."""
-    report, found = without_people(without_numbers(_plain(report)))
-    known = _Known(case, pseudonyms)
+    report, found = without_people(without_numbers(report))
     # Most reports hold neither, so each distinct word is tried before any is looked for.
     if ids := set(filter(known.has_id, set(filterfalse(str.isalpha, TOKEN.findall(report))))):
         report = TOKEN.sub(lambda token: REMOVED if token[0] in ids else token[0], report)
-    known.learn(words_to_conceal([*found, *known.file_names_in(report), *known.split_names_in(report)]))
+    known.learn(words_to_conceal(found))  # first, as one of these may be half of a double name
+    known.learn(words_to_conceal([*known.file_names_in(report), *known.split_names_in(report)]))
     if not (names := known.names_among(set(NAME_WORD.findall(report)))):
         return report
     gone = _to_remove([word for word in NAME_WORD.finditer(report) if word[0] in names])

@@ -11,7 +11,7 @@ from core.screening.report_words import is_report_word
 # A report word that follows one of these is a name all the same, as in "Mrs Garden".
 _SURE_TITLE = r"(?<!the\ )(?:Mrs?|Ms|Miss|MRS|[Dd]rs?|[Pp]rof)(?:\.?\ ?med)?\.?"
 _TITLE = r"""(?:
-      (?i:drs?\.|drs?(?=\ (?-i:[A-Z][a-z.]))|(?:prof|dhr|mevr|mw)\b\.?|doctor|dokter|professor|pd(?=\ dr)
+      (?i:drs?\.|drs?(?=\ (?-i:[A-Z][a-z.]|\[))|(?:prof|dhr|mevr|mw)\b\.?|doctor|dokter|professor|pd(?=\ dr)
         |mevrouw|meneer|de\ heer|collega|kolleg(?:e|in)|frau|herrn?)
     | (?:Mrs?|Ms|MRS)\b\.? | Miss | MR\. | DR\b | Hrn?\.
     )(?:\ ?med\.)?(?:(?<=\.)|\b)"""

@@ -3,7 +3,7 @@
 import csv
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from core.intake.scrubbing import name_words, scrub, words_to_conceal
@@ -198,6 +198,10 @@ reports = st.lists(
 
 @settings(max_examples=400)
 @given(reports)
+@example("Dr Dr Anna ")
+@example("Canary-Okafor\nDr CANARY, ")
+@example("1234567-Canary mm ")
+@example("signed by\nOkafor, Anna. March ")
 def test_the_outcome_is_the_same_whenever_the_name_becomes_known(report):
     clean = scrubbed(report, "CANARY^Anna")
     assert not {"anna", "canary"} & set(name_words(clean.casefold()))
