@@ -1,9 +1,10 @@
 """One person's review of one case: opening it, drafting it and saving it."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
-from sqlalchemy import delete, select
+from sqlalchemy import Select, delete, select
 from sqlalchemy.orm import Session, selectinload
 
 from core.audit.explaining import explain
@@ -33,6 +34,10 @@ from domain.errors import CoxaError
 from domain.findings import Findings, FractureType
 from domain.people import Person, Right
 from domain.records import LabelSource, TextKind
+
+
+class NoSuchCaseError(CoxaError):
+    pass
 
 
 @dataclass(frozen=True)
@@ -66,7 +71,7 @@ def open_review(workspace: Workspace, person: Person, code: str) -> Review:
     study = review_study(workspace)
     with workspace.read() as session:
         related = (selectinload(Case.films), selectinload(Case.texts))
-        case = _visible(session, person, session.scalar(select(Case).filter_by(code=code).options(*related)))
+        case = _found(session, person, select(Case).where(Case.code == code).options(*related))
         if any_unscreened(session, [film.id for film in case.films]):
             raise CoxaError("This case's films have not been screened for text yet, so they cannot be shown.")
         predictions = select(Prediction).filter_by(case_id=case.id, fold=None).order_by(Prediction.id.desc())
@@ -110,11 +115,9 @@ def film_digest(workspace: Workspace, person: Person, film_id: int) -> str | Non
 def save_draft(workspace: Workspace, person: Person, shown: Shown, fields: Mapping[str, str] | None) -> None:
     """Without fields, the draft is discarded."""
     study = review_study(workspace)
-    with workspace.write() as session:
+    # Refusing the draft of a case that was deleted meanwhile would keep the page from leaving it.
+    with suppress(NoSuchCaseError), workspace.write() as session:
         case, _ = _on_screen(session, person, shown)
-        if case is None:  # deleted meanwhile; a refusal would keep the page from leaving it
-            return
-        require_visible(session, person, [case.id])
         own = {"case_id": case.id, "user_id": person.id, "study_id": study.id}
         session.execute(delete(Draft).filter_by(**own))
         if fields is not None:
@@ -126,8 +129,7 @@ def submit_review(workspace: Workspace, person: Person, shown: Shown, fields: Ma
     """Appends a revision, unless it would only repeat the last one."""
     study = review_study(workspace)
     with workspace.write() as session:
-        found, prediction = _on_screen(session, person, shown)
-        case = _visible(session, person, found)
+        case, prediction = _on_screen(session, person, shown)
         own = {"case_id": case.id, "user_id": person.id, "study_id": study.id}
         answers, correction = (
             read_answers(fields, questions_about(prediction, study)),
@@ -199,18 +201,17 @@ def _disagreement(
         return None
 
 
-def _visible(session: Session, person: Person, case: Case | None) -> Case:
-    if case is None:
-        raise CoxaError("There is no such case.")
+def _found(session: Session, person: Person, query: Select[Case]) -> Case:
+    if (case := session.scalar(query)) is None:
+        raise NoSuchCaseError("There is no such case.")
     require_visible(session, person, [case.id])
     return case
 
 
-def _on_screen(session: Session, person: Person, shown: Shown) -> tuple[Case | None, Prediction | None]:
+def _on_screen(session: Session, person: Person, shown: Shown) -> tuple[Case, Prediction | None]:
     person.require(Right.REVIEW)
     require_same_user(person, shown.user_id)
-    if (case := session.scalar(select(Case).filter_by(code=shown.case))) is None:
-        return None, None
+    case = _found(session, person, select(Case).where(Case.code == shown.case))
     prediction = session.get(Prediction, shown.prediction_id) if shown.prediction_id else None
     is_own_prediction = shown.prediction_id is None or (prediction and prediction.case_id == case.id)
     own_texts = {None, *(text.id for text in case.texts)}
