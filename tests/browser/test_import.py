@@ -1,6 +1,7 @@
 import csv
 
 import pytest
+from filelock import FileLock
 from playwright.sync_api import expect
 from sqlalchemy import select
 
@@ -89,15 +90,16 @@ def test_an_import_waits_for_a_slow_upload(page, server, workspace, source, acce
 
 
 def test_a_slow_click_survives_a_refresh_of_the_jobs(page, server, workspace):
-    jobs.enqueue(workspace, jobs.PredictRequest())  # no worker is started, so it waits
-    log_in(page, server, "researcher", "/import")
-    page.get_by_role("button", name="Cancel").hover()
-    page.mouse.down()
-    with workspace.write() as session:
-        session.scalar(select(Job)).result = {"summary": "Something new."}
-    page.wait_for_timeout(3000 * REFRESH_SECONDS)
-    page.mouse.up()
-    expect(page.get_by_text("cancelled", exact=True)).to_be_visible()
+    with FileLock(workspace.folder / "worker-cases.lock"):  # or an earlier test's worker may take the job
+        jobs.enqueue(workspace, jobs.PredictRequest())
+        log_in(page, server, "researcher", "/import")
+        page.get_by_role("button", name="Cancel").hover()
+        page.mouse.down()
+        with workspace.write() as session:
+            session.scalar(select(Job)).result = {"summary": "Something new."}
+        page.wait_for_timeout(3000 * REFRESH_SECONDS)
+        page.mouse.up()
+        expect(page.get_by_text("cancelled", exact=True)).to_be_visible()
 
 
 @pytest.fixture
